@@ -1,0 +1,183 @@
+"""Lp and cosine distances.
+
+Every sum runs over the axes in order, in float64, so that all the indexes report the same bits.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .progress import with_progress
+from .validation import (
+    Floats,
+    as_point,
+    as_points,
+    check_choice,
+    check_columns,
+    check_p,
+    check_result_size,
+    check_width,
+    column_names,
+)
+
+METRICS = ("minkowski", "cosine")
+
+# Below this, a sum of squares may have lost its smaller terms to underflow.
+SMALLEST_SAFE_SQUARES = 2.0**-900
+# Small enough that a block and its temporaries stay in the processor's cache.
+BLOCK_CELLS = 2**15
+
+
+def distance(a: ArrayLike, b: ArrayLike, *, p: float = 2, metric: str = "minkowski") -> float:
+    """The distance between two points.
+
+    `p` is any number above 0, or inf. `metric="cosine"` gives 1 - cos(angle) and does not use `p`.
+
+    >>> distance([0, 0], [3, 4]), distance([0, 0], [3, 4], p=1)
+    (5.0, 7.0)
+    """
+    check_columns(b, "b", column_names(a))
+    first, second = as_point(a, "a"), as_point(b, "b")
+    check_width(second, "b", len(first), "a")
+    p = search_p(p, metric, len(first))
+    first, second = prepare(first, metric, "a"), prepare(second, metric, "b")
+    return float(report(np.array(lp_distance(first.tolist(), second.tolist(), p)), metric))
+
+
+def pairwise_distances(A: ArrayLike, B: ArrayLike, *, p: float = 2, metric: str = "minkowski") -> Floats:
+    """The distance from each row of `A` to each row of `B`, with shape (len(A), len(B)).
+
+    >>> pairwise_distances([[0, 0], [3, 0]], [[3, 4]])
+    array([[5.],
+           [4.]])
+    """
+    check_columns(B, "B", column_names(A))
+    first, second = as_points(A, "A"), as_points(B, "B")
+    check_width(second, "B", first.shape[1], "A")
+    p = search_p(p, metric, first.shape[1])
+    check_result_size(8 * len(first) * len(second), f"{len(first):,} x {len(second):,} distances")
+    first, columns = prepare(first, metric, "A"), prepare(second, metric, "B").T.copy()
+    result = np.empty((len(first), len(second)))
+    step = max(1, BLOCK_CELLS // len(second))
+    starts = range(0, len(first), step)
+    for start in with_progress(starts, len(starts), "Measuring"):
+        block = first[start : start + step].T[:, :, None]
+        result[start : start + step] = report(lp_distances(block, columns[:, None, :], p), metric)
+    return result
+
+
+def lp_distance(a: Sequence[float], b: Sequence[float], p: float) -> float:
+    """The Lp distance between two points of plain floats, unchecked. Overflow gives inf."""
+    total = 0.0
+    if p == 2:
+        for axis in range(len(a)):
+            gap = a[axis] - b[axis]
+            total += gap * gap
+        if SMALLEST_SAFE_SQUARES <= total < math.inf:
+            return math.sqrt(total)
+    elif p == 1:
+        for axis in range(len(a)):
+            total += abs(a[axis] - b[axis])
+        return total
+    largest = 0.0
+    for axis in range(len(a)):
+        largest = max(largest, abs(a[axis] - b[axis]))
+    if p == math.inf or largest == 0 or largest == math.inf:
+        return largest
+    # In units of the largest gap no power can overflow, and the total is at least 1.
+    total = 0.0
+    for axis in range(len(a)):
+        ratio = abs(a[axis] - b[axis]) / largest
+        total += ratio * ratio if p == 2 else ratio**p
+    return largest * (math.sqrt(total) if p == 2 else total ** (1 / p))
+
+
+def lp_distances(a: Floats, b: Floats, p: float) -> Floats:
+    """`lp_distance` for arrays. Coordinates run along the first axis; the other axes broadcast."""
+    with np.errstate(over="ignore", under="ignore", invalid="ignore"):
+        if p == 1:
+            return _fold(np.add, (np.abs(gap, out=gap) for gap in _gaps(a, b)))
+        if p != 2:
+            return _in_units_of_largest_gap(a, b, p)
+        squares = _fold(np.add, (np.square(gap, out=gap) for gap in _gaps(a, b)))
+        if squares.min() >= SMALLEST_SAFE_SQUARES and squares.max() < math.inf:
+            return np.sqrt(squares, out=squares)
+        unsafe = np.nonzero((squares < SMALLEST_SAFE_SQUARES) | (squares == math.inf))
+        result = np.sqrt(squares, out=squares)
+        a, b = (side[(slice(None), *unsafe)] for side in np.broadcast_arrays(a, b))
+        result[unsafe] = _in_units_of_largest_gap(a, b, p)
+        return result
+
+
+def search_p(p: object, metric: str, width: int) -> float:
+    """The checked exponent to search with. Cosine is a Euclidean search among unit vectors."""
+    if check_choice(metric, "metric", METRICS) == "cosine":
+        check_p(p)
+        return 2.0
+    return check_p(p, width)
+
+
+def prepare(points: Floats, metric: str, name: str) -> Floats:
+    """The points as a search sees them: as they are, or for cosine scaled to length 1."""
+    if metric != "cosine":
+        return points
+    largest = np.abs(points).max(axis=-1, keepdims=True)
+    if not largest.all():
+        raise ValueError(
+            f"{name} has only zeros in row {largest.argmin()} (counting from 0). A zero vector has no "
+            "direction, and so no cosine distance. Leave that row out, or use metric='minkowski'."
+        )
+    with np.errstate(under="ignore"):
+        units = points / largest
+        units /= np.sqrt(np.square(units).sum(axis=-1, keepdims=True))
+    # Smaller parts could give different chords one reported distance, which would upset the order.
+    units[np.abs(units) < 1e-100] = 0
+    return units
+
+
+def report(lengths: Floats, metric: str) -> Floats:
+    """The distances that a caller sees, from the Lp distances between prepared points."""
+    if metric == "cosine":
+        return lengths * lengths / 2
+    if lengths.size and lengths.max() == math.inf:
+        raise ValueError(
+            "A distance overflows: it is above the largest float, about 1.8e308. "
+            "Use a larger p, or divide the data by a constant."
+        )
+    return lengths
+
+
+def search_radius(r: float, metric: str) -> float:
+    """The largest Lp distance between prepared points that is reported as `r` or less."""
+    if metric != "cosine":
+        return r
+    if r < SMALLEST_SAFE_SQUARES:
+        return 0.0
+    r = min(r, 3.0)
+    chord = math.nextafter(math.sqrt(2 * r), math.inf)
+    while chord * chord / 2 > r:
+        chord = math.nextafter(chord, 0)
+    return chord
+
+
+def _gaps(a: Floats, b: Floats) -> Iterator[Floats]:
+    return (first - second for first, second in zip(a, b, strict=True))
+
+
+def _fold(combine: np.ufunc, terms: Iterator[Floats]) -> Floats:
+    total = next(terms)
+    for term in terms:
+        combine(total, term, out=total)
+    return total
+
+
+def _in_units_of_largest_gap(a: Floats, b: Floats, p: float) -> Floats:
+    largest = _fold(np.maximum, (np.abs(gap, out=gap) for gap in _gaps(a, b)))
+    if p == math.inf:
+        return largest
+    ratios = (np.abs(gap, out=gap) / largest for gap in _gaps(a, b))
+    total = _fold(np.add, (np.square(ratio) if p == 2 else ratio**p for ratio in ratios))
+    factor = np.sqrt(total) if p == 2 else total ** (1 / p)
+    return np.where((largest == 0) | (largest == math.inf), largest, largest * factor)

@@ -1,0 +1,1 @@
+"""Predicting from neighbours, and choosing how many to ask."""

@@ -1,0 +1,1 @@
+"""The indexes: exact searches that share one interface and one order."""

@@ -1,0 +1,128 @@
+"""What every index shares: the checks on its input and the shapes of its answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import validation as check
+from ..distances import METRICS, prepare, report, search_p, search_radius
+from ..validation import Floats, Rows
+
+# Distances and rows for all the queries end to end, and how many belong to each query.
+Matches = tuple[Floats, Rows, Rows]
+
+NEIGHBOUR_BYTES = 16
+
+
+class Index(ABC):
+    """A store of points that finds those nearest to a query.
+
+    Neighbours are sorted by their reported distance, then by row number. An index keeps its own copy of
+    the points. Subclasses see only checked float64 tables and Lp distances: cosine is dealt with here.
+    """
+
+    def __init__(self, points: ArrayLike, *, metric: str = "minkowski") -> None:
+        self.metric = check.check_choice(metric, "metric", METRICS)
+        table = check.as_points(points)
+        self.dimensions: int = table.shape[1]
+        self._columns = check.column_names(points)
+        self._build(prepare(table, metric, "points"))
+
+    def query(
+        self, queries: ArrayLike, k: int = 1, *, p: float = 2, workers: int = -1
+    ) -> tuple[Floats, Rows]:
+        """The distances and rows of the `k` nearest points, nearest first.
+
+        Queries of shape (m, d) give two arrays of shape (m, k); one query of shape (d,) gives two of
+        shape (k,). `workers` is the most threads to use, and -1 means every core.
+        """
+        table, single = self._as_queries(queries)
+        k = check.check_k(k, len(self))
+        p, workers = search_p(p, self.metric, self.dimensions), check.check_workers(workers)
+        check.check_result_size(NEIGHBOUR_BYTES * len(table) * k, "The neighbours")
+        if len(table) == 0:
+            return np.empty((0, k)), np.empty((0, k), dtype=np.intp)
+        lengths, rows = self._nearest(table, k, p, workers)
+        distances = report(lengths, self.metric)
+        return (distances[0], rows[0]) if single else (distances, rows)
+
+    def query_radius(
+        self, queries: ArrayLike, r: float, *, p: float = 2, workers: int = -1
+    ) -> tuple[Any, Any]:
+        """The distances and rows of all points within `r`, boundary included, nearest first.
+
+        Queries of shape (m, d) give two lists of m arrays; one query of shape (d,) gives two arrays.
+        Distances come first, as in `query`; scikit-learn's method of this name puts the rows first.
+        """
+        table, single = self._as_queries(queries)
+        options = self._radius_options(r, p, workers)
+        if len(table) == 0:
+            return [], []
+        if NEIGHBOUR_BYTES * len(table) * len(self) > check.MAX_RESULT_BYTES:
+            # A few counts expose a hopeless request at once; `gather` enforces the limit exactly.
+            sample = table[np.linspace(0, len(table) - 1, 9).astype(int)]
+            typical = np.median(self._count_within(sample, *options))
+            if (estimate := NEIGHBOUR_BYTES * len(table) * float(typical)) > 2 * check.MAX_RESULT_BYTES:
+                check.check_result_size(estimate, "The points within r")
+        lengths, rows, counts = self._within(table, *options)
+        distances = report(lengths, self.metric)
+        if single:
+            return distances, rows
+        spans = [slice(*ends) for ends in pairwise([0, *np.cumsum(counts).tolist()])]
+        return [distances[span] for span in spans], [rows[span] for span in spans]
+
+    def count_radius(self, queries: ArrayLike, r: float, *, p: float = 2, workers: int = -1) -> Any:
+        """How many points lie within `r`, boundary included: an array of m counts, or one int."""
+        table, single = self._as_queries(queries)
+        options = self._radius_options(r, p, workers)
+        counts = self._count_within(table, *options) if len(table) else np.empty(0, dtype=np.intp)
+        return int(counts[0]) if single else counts
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {len(self):,} points, d = {self.dimensions}, {self.metric}>"
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def _build(self, points: Floats) -> None:
+        """Store a copy of the points, which may be the caller's own array."""
+
+    @abstractmethod
+    def _points(self) -> Floats:
+        """The stored points in row order, for reading only."""
+
+    @abstractmethod
+    def _nearest(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]: ...
+
+    @abstractmethod
+    def _within(self, queries: Floats, r: float, p: float, workers: int) -> Matches: ...
+
+    @abstractmethod
+    def _count_within(self, queries: Floats, r: float, p: float, workers: int) -> Rows: ...
+
+    def _as_queries(self, queries: ArrayLike, name: str = "queries") -> tuple[Floats, bool]:
+        """The prepared queries as a table, and whether the caller gave a single point."""
+        check.check_columns(queries, name, self._columns)
+        array = check.as_numbers(queries, name)
+        check.check_width(array, name, self.dimensions, "the stored points")
+        return prepare(array.reshape(-1, self.dimensions), self.metric, name), array.ndim == 1
+
+    def _radius_options(self, r: float, p: float, workers: int) -> tuple[float, float, int]:
+        radius = search_radius(check.check_radius(r), self.metric)
+        return radius, search_p(p, self.metric, self.dimensions), check.check_workers(workers)
+
+
+def gather(blocks: Iterable[Matches]) -> Matches:
+    """Join the matches of successive blocks of queries, stopping as soon as they pass the limit."""
+    kept, total = [], 0
+    for block in blocks:
+        total += len(block[1])
+        check.check_result_size(NEIGHBOUR_BYTES * total, "The points within r")
+        kept.append(block)
+    distances, rows, counts = (np.concatenate(part) for part in zip(*kept, strict=True))
+    return distances, rows, counts

@@ -1,0 +1,1 @@
+"""The kd-tree of the textbooks, with one point in each node."""
