@@ -1,0 +1,1 @@
+"""The course's tables, and a reader for the learner's own."""
