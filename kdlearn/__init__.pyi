@@ -13,8 +13,8 @@ from .search.scan import LinearScan as LinearScan
 from .search.textbook.node import Node as Node
 from .search.textbook.search import Event as Event
 from .search.textbook.tree import KDTree as KDTree
+from .tables.bundled import load_cars as load_cars
 from .tables.bundled import load_cities as load_cities
-from .tables.bundled import load_diabetes as load_diabetes
 from .tables.bundled import load_digits as load_digits
 from .tables.bundled import load_iris as load_iris
 from .tables.bundled import load_penguins as load_penguins
