@@ -1,0 +1,11 @@
+from .balls import nearer as nearer
+from .balls import unit_balls as unit_balls
+from .boxes import partition as partition
+from .diagram import tree as tree
+from .figure import panels as panels
+from .lines import curves as curves
+from .lines import k_scores as k_scores
+from .regions import decision_regions as decision_regions
+from .scatter import points as points
+from .scatter import vote as vote
+from .steps import search as search
