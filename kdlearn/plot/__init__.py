@@ -1,0 +1,5 @@
+"""Still pictures. Each function draws on the Axes given as `ax`, or on a new one, and returns it."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,115 @@
+"""Lp balls: all the points within some distance of a centre."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Polygon
+from numpy.typing import ArrayLike
+
+from ..distances import lp_distances
+from ..search.scan import LinearScan
+from ..search.textbook.text import point_text
+from ..validation import Floats, check_p
+from . import plane, style
+from .figure import axes_for
+
+__all__ = ["nearer", "unit_balls"]
+
+ORIGIN = style.marker("+", style.INK, 8, mec=style.INK, mew=1)
+
+
+def unit_balls(
+    ps: Iterable[float] | float = (0.5, 1, 2, math.inf),
+    *,
+    names: Sequence[object] | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The points at distance 1 from the origin, for each p in `ps`."""
+    exponents = [check_p(p, 2) for p in (ps if isinstance(ps, Iterable) else [ps])]
+    if not 1 <= len(exponents) <= len(style.COLOURS):
+        raise ValueError(f"ps must hold from 1 to {len(style.COLOURS)} values, not {len(exponents)}.")
+    names, ax = plane.axis_names(names), axes_for(ax)
+    plane.frame(ax, plane.view([(-1, -1), (1, 1)]), names, title)
+    entries = []
+    for index, p in enumerate(exponents):
+        look = {"color": style.COLOURS[index], "ls": style.DASHES[index % len(style.DASHES)], "lw": 1.8}
+        draw_ball(
+            ax, np.zeros(2), 1, p, style.COLOURS[index], fill=len(exponents) == 1, lw=1.8, ls=look["ls"]
+        )
+        entries.append((p_text(p), look))
+    style.mark(ax, (0, 0), ORIGIN)
+    style.legend(ax, entries)
+    return ax
+
+
+def nearer(
+    origin: ArrayLike,
+    candidates: ArrayLike,
+    p: float = 2,
+    *,
+    labels: Sequence[object] | None = None,
+    names: Sequence[object] | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The Lp ball around `origin` that just reaches the nearest of a few `candidates`."""
+    table, centre = plane.as_plane(candidates, "candidates", 10), plane.as_query(origin, candidates, "origin")
+    texts = [point_text(point) for point in table] if labels is None else plane.as_labels(labels, len(table))
+    names, box = plane.axis_names(names, candidates), nearer_view(centre, table, check_p(p, 2))
+    ax = axes_for(ax)
+    distances, verdict = draw_nearer(ax, centre, table, texts, p)
+    plane.frame(ax, box, names, f"{p_text(p)}: {verdict}" if title is None else title)
+    plane.label_points(ax, table, texts, avoid=(table * 9 + centre) / 10)
+    entries = [
+        f"{style.shorten(text, 16)} is {far:.4g} away" for text, far in zip(texts, distances, strict=True)
+    ]
+    style.legend(ax, list(zip(entries, style.class_looks(range(len(table))), strict=True)))
+    return ax
+
+
+def nearer_view(centre: Floats, table: Floats, p: float) -> Floats:
+    """A box that holds the ball for this p and every p from 1 up, so that panels share their limits."""
+    radius = lp_distances(table.T, centre[:, None], min(p, 1)).min()
+    return plane.view(np.vstack([table, centre - radius, centre + radius]), margin=0.14)
+
+
+def draw_nearer(
+    ax: Axes, centre: Floats, table: Floats, texts: Sequence[str], p: float
+) -> tuple[Floats, str]:
+    """Draw the candidates and the ball. Returns their distances, and which is nearest in a few words."""
+    distances, rows = LinearScan(table).query(centre, len(table), p=p)
+    looks = style.class_looks(range(len(table)), 10)
+    draw_ball(ax, centre, distances[0], p, looks[rows[0]]["mfc"])
+    style.mark(ax, [centre, table[rows[0]]], {"color": style.MUTED, "lw": 1, "zorder": 3})
+    for point, look in zip(table, looks, strict=True):
+        style.mark(ax, point, look)
+    style.mark(ax, centre, plane.QUERY, gid="query")
+    verdict = f"{style.shorten(texts[rows[0]], 18)} is {'nearer' if len(table) == 2 else 'nearest'}"
+    return distances[np.argsort(rows)], "a tie" if (distances == distances[0]).sum() > 1 else verdict
+
+
+def draw_ball(ax: Axes, centre: Floats, radius: float, p: float, colour: str, **more: Any) -> None:
+    """Draw a ball as a pale shape with an outline."""
+    look = {"fc": to_rgba(colour, 0.11), "ec": colour, "lw": 1.4, "zorder": 2, "gid": "ball", **more}
+    ax.add_artist(Polygon(ball_outline(centre, radius, p), **look))
+
+
+def ball_outline(centre: Floats, radius: float, p: float) -> Floats:
+    """Points around the edge of a ball, anticlockwise."""
+    # The slopes crowd at both ends of an eighth of a turn, where a ball can have a spike or a corner.
+    slopes = np.sin(np.linspace(0, np.pi / 2, 40)) ** (2 / min(p, 1))
+    eighth = np.array([np.ones_like(slopes), slopes])
+    eighth /= lp_distances(eighth, np.zeros((2, 1)), p)
+    quarter = np.hstack([eighth, eighth[::-1, ::-1]]).T
+    half = np.vstack([quarter, quarter[::-1] * (-1, 1)])
+    return centre + radius * np.vstack([half, -half])
+
+
+def p_text(p: float) -> str:
+    """p as a title shows it."""
+    return "p = ∞" if p == math.inf else f"p = {p:g}"

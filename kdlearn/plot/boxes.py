@@ -1,0 +1,115 @@
+"""The boxes into which a kd-tree divides the plane."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+
+from ..search.textbook.node import Node
+from ..search.textbook.tree import KDTree
+from ..validation import Floats
+from . import plane, style
+from .figure import axes_for
+from .nodes import MAX_NAMED_NODES, Labels, boxes_of, check_step, names_of, nodes_of, points_of, split_line
+
+__all__ = ["partition"]
+
+HALO = style.marker("o", style.tint(style.ORANGE, 0.45), 20, mec=style.ORANGE, mew=1.5, zorder=3.5)
+
+
+def partition(
+    tree: KDTree,
+    step: int | None = None,
+    *,
+    labels: Labels = None,
+    shade: Node | None = None,
+    names: Sequence[object] | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The tree's points and the line through each. A leaf's line is dotted, as it divides no points.
+
+    `step` draws only the first so many nodes' lines, in preorder, and rings the latest. `shade` is a node
+    whose box is coloured in. `labels` holds a text for each row.
+    """
+    nodes, names = nodes_of(tree), plane.axis_names(names)
+    done, texts = check_step(step, len(nodes)), names_of(nodes, labels)
+    if shade is not None and not (isinstance(shade, Node) and shade in texts):
+        raise ValueError("shade must be a node of this tree, such as tree.root.left.")
+    ax = axes_for(ax)
+    boxes = frame_tree(ax, nodes, texts, names, title)
+    draw_partition(ax, boxes, nodes, done, current=nodes[done - 1] if step else None, shade=shade)
+    style.legend(ax, split_entries(names))
+    return ax
+
+
+def frame_tree(
+    ax: Axes,
+    nodes: Sequence[Node],
+    texts: Mapping[Node, str],
+    names: Sequence[str],
+    title: str | None,
+    query: Floats | None = None,
+) -> dict[Node, Floats]:
+    """Frame and label a tree's points, and any query. Returns each node's box."""
+    points = points_of(nodes)
+    shown = points if query is None else np.vstack([points, query])
+    view = plane.view(shown, margin=0.15 if len(nodes) <= MAX_NAMED_NODES else 0.04)
+    plane.frame(ax, view, names, title)
+    boxes = boxes_of(nodes, view)
+    if len(nodes) <= MAX_NAMED_NODES:
+        lines = [np.linspace(*split_line(node, boxes[node]), 25) for node in nodes]
+        plane.label_points(
+            ax, points, [texts[node] for node in nodes], avoid=np.vstack([shown[len(nodes) :], *lines])
+        )
+    return boxes
+
+
+def draw_partition(
+    ax: Axes,
+    boxes: Mapping[Node, Floats],
+    nodes: Sequence[Node],
+    done: int,
+    *,
+    current: Node | None = None,
+    shade: Node | None = None,
+) -> None:
+    """Draw the points, and the lines of the first `done` nodes."""
+    size = plane.marker_size(len(nodes)) * 0.85
+    if shade:
+        fill_boxes(ax, [boxes[shade]], fc=style.tint(style.ORANGE, 0.16), gid="shaded")
+    for axis in (0, 1):
+        colour, placed = style.COLOURS[axis], [node for node in nodes[:done] if node.axis == axis]
+        splits = [node for node in placed if node.size > 1]
+        widths = [size * (0.07 + 0.2 * (node.size / len(nodes)) ** 0.4) for node in splits]
+        draw_splits(ax, boxes, splits, colors=colour, lw=widths or 1, gid=f"splits {axis}")
+        leaves = [node for node in placed if node.size == 1]
+        draw_splits(ax, boxes, leaves, colors=colour, lw=size / 9, ls=":", gid=f"leaves {axis}")
+    style.mark(ax, points_of(nodes[:done]), style.marker("o", style.INK, size), gid="placed")
+    style.mark(ax, points_of(nodes[done:]), hollow(size), gid="waiting")
+    if current:
+        style.mark(ax, current.point, HALO, ms=size * 2.2, gid="current")
+
+
+def draw_splits(ax: Axes, boxes: Mapping[Node, Floats], nodes: Sequence[Node], **look: Any) -> None:
+    """Draw the line through each of these nodes."""
+    lines = [split_line(node, boxes[node]) for node in nodes]
+    ax.add_collection(LineCollection(lines, **{"zorder": 1.5, **look}), autolim=False)
+
+
+def fill_boxes(ax: Axes, boxes: Sequence[Floats], **look: Any) -> None:
+    """Colour in boxes, behind everything else."""
+    corners = [box[[[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]] for box in boxes]
+    ax.add_collection(PolyCollection(corners, **{"lw": 0, "zorder": 0.5, **look}), autolim=False)
+
+
+def hollow(size: float) -> dict[str, Any]:
+    """The marker of a point whose turn has not come."""
+    return style.marker("o", "white", size * 0.8, mec=style.MUTED, mew=size / 8)
+
+
+def split_entries(names: Sequence[str]) -> list[tuple[object, Any]]:
+    """The legend's words for the two colours of line."""
+    return [(f"split on {name}", {"color": style.COLOURS[axis], "lw": 2}) for axis, name in enumerate(names)]

@@ -1,0 +1,126 @@
+"""A kd-tree as a diagram of nodes and branches."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.transforms import ScaledTranslation
+
+from ..search.textbook.node import Node, preorder
+from ..search.textbook.text import axis_name
+from ..search.textbook.tree import KDTree
+from . import plane, style
+from .boxes import HALO, hollow
+from .figure import axes_for
+from .nodes import MAX_NAMED_NODES, Labels, check_step, children, names_of, nodes_of
+
+__all__ = ["tree"]
+
+
+def tree(
+    tree: KDTree,
+    step: int | None = None,
+    *,
+    labels: Labels = None,
+    names: Sequence[object] | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The tree with its root at the top, and under each branching node the axis that it splits on.
+
+    `step` draws only the first so many nodes, in preorder, and rings the latest. `labels` holds a text
+    for each row. Where the texts would not fit, the nodes are dots.
+    """
+    nodes = nodes_of(tree, flat=False)
+    done, texts = check_step(step, len(nodes)), names_of(nodes, labels)
+    if names is None:
+        names = [axis_name(axis, tree.dimensions) for axis in range(tree.dimensions)]
+    axis_names = plane.as_labels(names, tree.dimensions, "names")
+    ax = axes_for(ax, (float(np.clip(0.6 * len(nodes), 4.5, 8)), min(0.5 + 0.7 * tree.height, 4.5)))
+    Diagram(ax, tree, texts, axis_names, title).draw_built(done, current=nodes[done - 1] if step else None)
+    return ax
+
+
+class Diagram:
+    """Where each node stands on an Axes: across by its place in order, and down by its depth."""
+
+    def __init__(
+        self,
+        ax: Axes,
+        tree: KDTree,
+        texts: Mapping[Node, str],
+        names: Sequence[str],
+        title: str | None = None,
+    ) -> None:
+        self.ax, self.texts, self.names = ax, texts, names
+        depths = dict(preorder(tree.root))
+        self.nodes = list(depths)
+        self.places = {node: (across, -depths[node]) for across, node in enumerate(tree.inorder())}
+        self.parents = {child: node for node in self.nodes for child in children(node)}
+        style.dress(ax, title=title)
+        ax.set_axis_off()
+        ax.set(xlim=(-1, len(tree)), ylim=(0.55 - max(tree.height, 3), 0.45))
+        # Two nodes on one level are at least two places apart, with an ancestor between them.
+        room = 2 * 0.92 * style.width_in_points(ax) / (len(tree) + 1)
+        self.font_size = min(10, room / (0.55 * max(map(len, texts.values())) + 1.2))
+        self.has_text = self.font_size >= 6 and len(tree) <= MAX_NAMED_NODES and tree.height <= 8
+        self.dot_size = float(np.clip(room * 0.7, 2.5, 9))
+
+    def draw_built(self, done: int, current: Node | None = None) -> None:
+        """Draw the first `done` nodes in the colours of their axes, and a trace of those to come."""
+        built, waiting = self.nodes[:done], self.nodes[done:]
+        self.branches(waiting, colors=style.RULE, lw=0.8, ls=":")
+        self.dots(waiting, hollow(self.dot_size), mec=style.RULE)
+        self.branches(built, colors=style.RULE, lw=self.dot_size / 7)
+        for axis in {node.axis for node in built}:
+            slot, nodes = axis % len(style.COLOURS), [node for node in built if node.axis == axis]
+            colour = style.COLOURS[slot]
+            dot = style.marker(style.MARKERS[slot], colour, self.dot_size, mew=0)
+            self.draw_nodes(nodes, dot, fc=style.tint(colour, 0.1), ec=colour)
+            self.name_axes(nodes, colour)
+        if current:
+            self.ring(current)
+
+    def branches(self, nodes: Collection[Node], **look: Any) -> None:
+        """Join each of these nodes to its parent."""
+        ends = [
+            (self.places[self.parents[node]], self.places[node]) for node in nodes if node in self.parents
+        ]
+        self.ax.add_collection(LineCollection(ends, zorder=1, **look), autolim=False)
+
+    def dots(self, nodes: Collection[Node], look: dict[str, Any], **more: Any) -> None:
+        """Draw nodes as markers."""
+        style.mark(self.ax, [self.places[node] for node in nodes], look, clip_on=False, **more)
+
+    def draw_nodes(
+        self, nodes: Collection[Node], dot: dict[str, Any], ink: str = style.INK, **box: Any
+    ) -> None:
+        """Draw nodes as text in a rounded `box`, or as the marker `dot` where text would not fit."""
+        if not self.has_text:
+            self.dots(nodes, dot)
+        for node in nodes if self.has_text else ():
+            self._plate(node, ink, 0.4, box).set_gid("node")
+
+    def ring(self, node: Node) -> None:
+        """Make one node stand out."""
+        if self.has_text:
+            box = {"fc": HALO["mfc"], "ec": HALO["mec"], "lw": HALO["mew"]}
+            self._plate(node, "none", 0.8, box).set(zorder=3, gid="current")
+        else:
+            self.dots([node], HALO, ms=max(12, self.dot_size * 2), gid="current")
+
+    def name_axes(self, nodes: Collection[Node], colour: str) -> None:
+        """Write under each branching node which axis it splits on."""
+        below = ScaledTranslation(0, -self.font_size * 1.75 / 72, self.ax.figure.dpi_scale_trans)
+        for node in nodes:
+            if self.has_text and node.size > 1:
+                name = style.shorten(self.names[node.axis], 12)
+                place = {"ha": "center", "va": "top", "transform": self.ax.transData + below}
+                style.write(self.ax, *self.places[node], name, self.font_size * 0.9, colour, **place)
+
+    def _plate(self, node: Node, ink: str, pad: float, box: dict[str, Any]) -> Any:
+        box = {"boxstyle": f"round,pad={pad},rounding_size={pad + 0.35}", "lw": 1.2, **box}
+        x, y = self.places[node]
+        return style.write(self.ax, x, y, self.texts[node], self.font_size, ink, ha="center", bbox=box)

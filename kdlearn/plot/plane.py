@@ -1,0 +1,145 @@
+"""What every picture of points in the plane needs: checks, a frame, markers and labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import ScaledTranslation
+from numpy.typing import ArrayLike, NDArray
+
+from ..validation import Floats, Rows, as_point, as_points, check_columns, check_width, column_names
+from . import style
+
+MAX_POINTS = 20_000
+MAX_LABELS = 100
+QUERY = style.marker("*", style.INK, 14, zorder=7)
+
+
+@dataclass(frozen=True)
+class Classes:
+    """The classes in sorted order, the position among them of each row's class, and their markers."""
+
+    names: NDArray[Any]
+    codes: Rows
+    looks: list[dict[str, Any]]
+
+    def draw(self, ax: Axes, points: Floats, **more: Any) -> None:
+        """Mark each point with its class."""
+        for code, look in enumerate(self.looks):
+            style.mark(ax, points[self.codes == code], look, **{"gid": f"class {self.names[code]}", **more})
+
+    def entries(self) -> list[tuple[object, Any]]:
+        """The classes' part of a legend."""
+        return list(zip(self.names, style.class_looks(self.names), strict=True))
+
+
+def check_size(count: int, limit: int, what: str = "points") -> None:
+    """Refuse more than a picture can show."""
+    if count > limit:
+        raise ValueError(
+            f"This picture can show at most {limit:,} {what}, and there are {count:,}. "
+            f"Draw a random sample: rows = np.random.default_rng(0).choice({count}, {limit}, replace=False)."
+        )
+
+
+def as_plane(values: ArrayLike, name: str = "X", limit: int = MAX_POINTS) -> Floats:
+    """A copy of a table of two columns that is small enough to draw."""
+    points = as_points(values, name)
+    if (width := points.shape[1]) != 2:
+        advice = "Add a second feature." if width == 1 else f"Choose two, as in np.asarray({name})[:, :2]."
+        raise ValueError(f"A picture of the plane needs 2 columns, but {name} has {width}. {advice}")
+    check_size(len(points), limit)
+    return points.copy()
+
+
+def as_query(query: ArrayLike, X: object = None, name: str = "query") -> Floats:
+    """One point of the plane, with the same columns as `X`."""
+    check_columns(query, name, column_names(X))
+    point = as_point(query, name)
+    check_width(point, name, 2, "the picture")
+    return point
+
+
+def as_classes(y: ArrayLike, count: int) -> Classes:
+    """The classes of `count` points."""
+    from ..learn.targets import as_column, encode_labels  # Pictures of trees start sooner without these.
+
+    names, codes = encode_labels(as_column(y, count))
+    if len(names) > len(style.COLOURS):
+        raise ValueError(
+            f"A picture can tell at most {len(style.COLOURS)} classes apart, and y has {len(names):,}. "
+            "Keep the rows of a few classes, or group the values of y."
+        )
+    return Classes(names, codes, style.class_looks(names, marker_size(count)))
+
+
+def as_labels(labels: Sequence[object], count: int, name: str = "labels") -> list[str]:
+    """One short text for each of `count` things."""
+    if len(labels) != count:
+        raise ValueError(f"{name} must hold {count} texts, one for each, but it holds {len(labels)}.")
+    return [style.shorten(label, 60) for label in labels]
+
+
+def axis_names(names: Sequence[object] | None, X: object = None, count: int = 2) -> list[str]:
+    """The names given, or else the table's own, or else x and y."""
+    default = ["x", "y"] if count == 2 else [f"column {column}" for column in range(count)]
+    return as_labels(column_names(X) or default if names is None else names, count, "names")
+
+
+def marker_size(count: int) -> float:
+    """Smaller markers for a bigger crowd."""
+    return float(np.clip(16 / count**0.19, 2.5, 10))
+
+
+def view(points: ArrayLike, *, equal: bool = True, margin: float = 0.12) -> Floats:
+    """The lower and upper corners of a box that shows the points with room to spare."""
+    low, high = np.min(points, axis=0), np.max(points, axis=0)
+    size = np.maximum(np.abs(low), np.abs(high))
+    if size.max() > 1e150:
+        raise ValueError("A picture cannot show numbers beyond 1e150. Divide the data by a constant.")
+    span = high - low
+    if equal:
+        span = np.maximum(span, 0.7 * span.max())
+    span = np.maximum(np.where(span > 0, span, 1), size * 1e-11)
+    half = span / 2 + margin * (span.max() if equal else span)
+    return (low + high) / 2 + np.array([-half, half])
+
+
+def comparable(points: Floats) -> bool:
+    """Whether both columns can be read at one scale."""
+    span = np.ptp(points, axis=0)
+    return bool(span.max() <= 4 * span.min() or span.min() == 0)
+
+
+def frame(ax: Axes, box: Floats, names: Sequence[str], title: str | None, *, equal: bool = True) -> None:
+    """Show this box of the plane, with its axes named."""
+    style.dress(ax, names[0], names[1], title)
+    ax.set(xlim=box[:, 0], ylim=box[:, 1], aspect="equal" if equal else "auto")
+    for axis, span in zip((ax.xaxis, ax.yaxis), box[1] - box[0], strict=True):
+        axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=bool(span > 3)))
+    ax.spines[:].set_visible(True)
+
+
+def label_points(ax: Axes, points: Floats, labels: Sequence[str], avoid: ArrayLike = ()) -> None:
+    """Write a label at each point, on the corner that is clearest of other points, labels and the frame."""
+    if sum(map(bool, labels)) > MAX_LABELS:
+        raise ValueError(f'A picture can show at most {MAX_LABELS} labels. Use "" for the other points.')
+    low, high = np.transpose([ax.get_xlim(), ax.get_ylim()])
+    taken = (np.vstack([points, np.reshape(avoid, (-1, 2))]) - low) / (high - low)
+    corners = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1)])
+    for row, label in enumerate(labels):
+        if not label:
+            continue
+        half = np.array([0.011 * len(label) + 0.015, 0.035])  # Roughly, as a share of the picture.
+        centres = taken[row] + corners * half
+        gaps = (np.abs(centres[:, None] - np.delete(taken, row, axis=0)) - half).max(axis=2)
+        to_frame = (0.5 - np.abs(centres - 0.5) - half).min(axis=1)
+        best = np.minimum(gaps.min(axis=1, initial=0.03), np.where(to_frame < 0, to_frame, 1)).argmax()
+        taken = np.vstack([taken, centres[best] + np.outer([-0.6, 0, 0.6], [half[0], 0])])
+        right, up = corners[best]
+        shift = ScaledTranslation(right * 5 / 72, up * 4 / 72, ax.figure.dpi_scale_trans)
+        align = {"ha": "left" if right > 0 else "right", "va": "bottom" if up > 0 else "top"}
+        style.write(ax, *points[row], label, 9, transform=ax.transData + shift, **align)

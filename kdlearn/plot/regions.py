@@ -1,0 +1,87 @@
+"""Decision regions: the class that wins the vote at each place in the plane."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.axes import Axes
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from numpy.typing import ArrayLike
+
+from ..learn.classifier import KNNClassifier
+from ..learn.folds import standardise
+from ..validation import Floats, Rows, check_k
+from . import plane, style
+from .balls import p_text
+from .figure import axes_for
+
+__all__ = ["decision_regions"]
+
+# A large k gets a coarser grid, so that one picture never needs more neighbours than this.
+MAX_NEIGHBOURS = 8_000_000
+
+
+def decision_regions(
+    X: ArrayLike,
+    y: ArrayLike,
+    k: int = 5,
+    p: float = 2,
+    *,
+    weights: str = "uniform",
+    standardize: bool = False,
+    names: Sequence[object] | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The points, on a background coloured by what `KNNClassifier` predicts there.
+
+    `standardize=True` scales both columns before measuring distances; the axes keep their own units.
+    """
+    table, names = plane.as_plane(X), plane.axis_names(names, X)
+    k = check_k(k, len(table))
+    classes, box = plane.as_classes(y, len(table)), regions_view(table)
+    queries = grid(box, grid_cells(k, 400))
+    known, queries = standardise(table, queries) if standardize else (table, queries)
+    winners = KNNClassifier(k, p=p, weights=weights).fit(known, classes.codes).predict(queries)
+
+    ax = axes_for(ax)
+    title = (f"k = {k}" if p == 2 else f"k = {k}, {p_text(p)}") if title is None else title
+    plane.frame(ax, box, names, title, equal=plane.comparable(table))
+    draw_regions(ax, box, winners, classes.looks)
+    classes.draw(ax, table)
+    style.legend(ax, classes.entries())
+    return ax
+
+
+def regions_view(table: Floats) -> Floats:
+    """The box to colour in."""
+    return plane.view(table, equal=plane.comparable(table), margin=0.12 if len(table) < 50 else 0.06)
+
+
+def grid_cells(k: int, wanted: int) -> int:
+    """How many cells to have along each side of the grid."""
+    return min(wanted, math.isqrt(MAX_NEIGHBOURS // k))
+
+
+def grid(box: Floats, cells: int) -> Floats:
+    """Evenly spaced points that cover a box, row by row from the bottom."""
+    return np.stack(np.meshgrid(*np.linspace(*box, cells).T), axis=-1).reshape(-1, 2)
+
+
+def draw_regions(ax: Axes, box: Floats, winners: Rows, looks: Sequence[dict[str, Any]]) -> None:
+    """Colour and outline each class's part of the `grid`, given the winner at each of its points."""
+    cells = math.isqrt(len(winners))
+    # A border that no class wins closes every outline, just out of sight.
+    table = np.pad(np.pad(winners.reshape(cells, cells).astype(np.int8), 1, "edge"), 1, constant_values=-1)
+    cell = (box[1] - box[0]) / (cells - 1)
+    for code, look in enumerate(looks):
+        tracer = contour_generator(z=table == code, line_type="ChunkCombinedCode")
+        outline: Any = tracer.lines(0.5)
+        (corners,), (moves,) = outline
+        if corners is not None:
+            path = Path(box[0] + (corners - 2) * cell, moves)
+            paint = {"fc": style.tint(look["mfc"], 0.19), "ec": style.tint(style.MUTED, 0.75), "lw": 0.6}
+            ax.add_artist(PathPatch(path, **paint, joinstyle="round", snap=False, gid=f"region {code}"))

@@ -1,0 +1,176 @@
+"""A search, replayed from its trace."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+from numpy.typing import ArrayLike
+
+from ..search.textbook.node import Node, preorder
+from ..search.textbook.search import Event
+from ..search.textbook.tree import KDTree
+from ..validation import Floats
+from . import plane, style
+from .balls import draw_ball
+from .boxes import HALO, draw_splits, fill_boxes, frame_tree, hollow
+from .diagram import Diagram
+from .figure import axes_for
+from .nodes import Labels, check_step, names_of, nodes_of, points_of
+
+__all__ = ["search"]
+
+OFFERS = ("push", "replace", "reject")
+PRUNED_BOX = {"fc": style.FAINT, "ec": style.tint(style.RULE, 0.6), "hatch": "///", "lw": 0}
+
+
+def search(
+    tree: KDTree,
+    query: ArrayLike,
+    k: int = 1,
+    p: float = 2,
+    step: int | None = None,
+    *,
+    labels: Labels = None,
+    names: Sequence[object] | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The plane after the first `step` events of `tree.trace(query, k, p=p)`, or when the search is over.
+
+    It shows the points measured, the best so far with the ball through them, and the boxes pruned.
+    """
+    nodes, names, centre = nodes_of(tree), plane.axis_names(names), plane.as_query(query)
+    if tree.metric == "cosine":
+        raise ValueError(
+            "A cosine search runs on a circle, not in the plane. Draw a tree with the default metric."
+        )
+    events, texts = tree.trace(query, k, p=p), names_of(nodes, labels)
+    moment = replay(nodes, events[: check_step(step, len(events))], centre, k, p, mid_search=step is not None)
+    if title is None:
+        measured = len(moment.states["measured"]) + len(moment.states["best"])
+        title = f"{measured} of {len(nodes):,} points measured" if step is None else f"Step {step}"
+        title += f": {moment.event.kind}" if moment.event else ""
+    ax = axes_for(ax)
+    boxes = frame_tree(ax, nodes, texts, names, title, centre)
+    draw_planes(ax, boxes)
+    draw_in_plane(ax, boxes, moment)
+    style.legend(ax, entries(mid_search=step is not None))
+    return ax
+
+
+@dataclass(frozen=True)
+class Moment:
+    """How things stand part of the way through a search.
+
+    `states` puts each node under "waiting", "measured", "best" or "pruned". `best` is the heap, nearest
+    first. `reached` holds the nodes descended to, and `cut` the top node of each pruned subtree.
+    """
+
+    query: Floats
+    k: int
+    p: float
+    event: Event | None
+    states: dict[str, list[Node]]
+    best: list[tuple[float, Node]]
+    reached: list[Node]
+    cut: list[Node]
+
+
+def replay(
+    nodes: Sequence[Node],
+    events: Sequence[Event],
+    query: Floats,
+    k: int,
+    p: float,
+    *,
+    mid_search: bool = True,
+) -> Moment:
+    """The moment after these events. With `mid_search`, the last of them is the one on show."""
+    offered = {event.node.row: event.node for event in events if event.kind in OFFERS}
+    best = [(distance, offered[row]) for distance, row in events[-1].best] if events else []
+    reached = [event.node for event in events if event.kind == "descend"]
+    cut = [far for event in events if event.kind == "prune" and (far := sides(event.node, query)[1])]
+    state = dict.fromkeys(offered.values(), "measured") | {node: "best" for _, node in best}
+    state |= {node: "pruned" for top in cut for node, _ in preorder(top)}
+    states: dict[str, list[Node]] = {"waiting": [], "pruned": [], "measured": [], "best": []}
+    for node in nodes:
+        states[state.get(node, "waiting")].append(node)
+    return Moment(query, k, p, events[-1] if events and mid_search else None, states, best, reached, cut)
+
+
+def sides(node: Node, query: Floats) -> tuple[Node | None, Node | None]:
+    """A node's child on the query's side of its plane, and the child on the far side."""
+    return (node.left, node.right) if query[node.axis] < node.point[node.axis] else (node.right, node.left)
+
+
+def looks(size: float) -> dict[str, dict[str, Any]]:
+    """The marker for each state of a node."""
+    return {
+        "waiting": hollow(size),
+        "pruned": style.marker("x", "none", size * 0.6, mec=style.tint(style.MUTED, 0.75), mew=size / 7),
+        "measured": style.marker("o", style.BLUE, max(size, 5)),
+        "best": style.marker("D", style.GREEN, max(size * 1.25, 7), zorder=7.5),
+    }
+
+
+def entries(*, mid_search: bool) -> list[tuple[object, Any]]:
+    """The legend of a search."""
+    look, pruned = looks(8), Patch(**{**PRUNED_BOX, "ec": style.RULE, "hatch": "////"})
+    under_way = [("not measured yet", look["waiting"]), ("current node", {**HALO, "ms": 11})]
+    return [
+        ("query", plane.QUERY),
+        ("best so far" if mid_search else "nearest", look["best"]),
+        ("measured", look["measured"]),
+        ("pruned", pruned),
+        *(under_way if mid_search else []),
+    ]
+
+
+def draw_planes(ax: Axes, boxes: Mapping[Node, Floats]) -> None:
+    """Draw the lines that have a subtree beside them, quietly."""
+    width = plane.marker_size(len(boxes)) / 9
+    draw_splits(ax, boxes, [node for node in boxes if node.size > 1], colors=style.RULE, lw=width)
+
+
+def draw_in_plane(ax: Axes, boxes: Mapping[Node, Floats], moment: Moment) -> None:
+    """Draw the points, the ball, the pruned boxes, and the distance that is being compared."""
+    size, event, query = plane.marker_size(len(boxes)) * 0.9, moment.event, moment.query
+    fill_boxes(ax, [boxes[node] for node in moment.cut], gid="pruned boxes", **PRUNED_BOX)
+    if len(moment.best) == moment.k:
+        draw_ball(ax, query, moment.best[-1][0], moment.p, style.GREEN)
+    for state, look in looks(size).items():
+        style.mark(ax, points_of(moment.states[state]), look, gid=state)
+    style.mark(ax, query, plane.QUERY, gid="query")
+    if event is None:
+        return
+    node, end = event.node, np.array(event.node.point)
+    style.mark(ax, end, HALO, ms=max(13, size * 2.3), gid="current")
+    lit = {"descend": node, "cross": sides(node, query)[1]}.get(event.kind)
+    if lit:
+        fill_boxes(ax, [boxes[lit]], fc=style.tint(style.ORANGE, 0.13), gid="entered")
+    if event.kind not in OFFERS and node.size > 1:
+        draw_splits(ax, boxes, [node], colors=style.ORANGE, lw=2.4, zorder=3)
+    if event.kind in ("cross", "prune"):
+        # The test is against the whole plane, which runs on beyond the node's box.
+        draw_splits(ax, {node: next(iter(boxes.values()))}, [node], colors=style.ORANGE, lw=1, ls="--")
+        end[1 - node.axis] = query[1 - node.axis]
+    if event.kind != "descend":
+        style.mark(ax, [query, end], {"color": style.INK, "lw": 1.4, "zorder": 3.8}, gid="compared")
+
+
+def draw_in_diagram(diagram: Diagram, moment: Moment) -> None:
+    """Colour the tree's nodes as their points are coloured in the plane, and trace the way taken."""
+    plates: dict[str, dict[str, Any]] = {
+        "waiting": {"fc": "white", "ec": style.MUTED, "lw": 1},
+        "pruned": {"fc": style.FAINT, "ec": style.RULE, "ls": "--", "ink": style.MUTED},
+        "measured": {"fc": style.tint(style.BLUE), "ec": style.BLUE, "lw": 1.8},
+        "best": {"fc": "#00805d", "ec": "#00805d", "ink": "white"},
+    }
+    diagram.branches(moment.reached, colors=style.BLUE, lw=2.2 if diagram.has_text else 1.4)
+    for state, dot in looks(diagram.dot_size).items():
+        diagram.draw_nodes(moment.states[state], dot, **plates[state])
+    if moment.event:
+        diagram.ring(moment.event.node)

@@ -1,0 +1,122 @@
+"""The look that every picture shares: colours, markers, text and legends. It never touches rcParams."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.lines import Line2D
+from matplotlib.transforms import ScaledTranslation
+from numpy.typing import ArrayLike
+
+INK, MUTED, RULE, FAINT = "#1f2933", "#616e7c", "#aab4be", "#e9edf0"
+BLUE, RED, GREEN, ORANGE, PURPLE = "#0072b2", "#d5491a", "#009e73", "#e69f00", "#b8609a"
+
+# Chosen to stay apart under the common kinds of colour blindness. The markers say the same thing again.
+COLOURS = (BLUE, RED, GREEN, ORANGE, PURPLE, "#56b4e9", "#332288", "#999933", "#882255", MUTED)
+MARKERS = "o^sDvPX<>p"
+COLOUR_NAMES = ("blue", "red", "green", "orange", "purple")
+DASHES = ("-", "--", "-.", ":")
+
+CHINESE_FONTS = (
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",
+    "Noto Sans SC",
+    "Source Han Sans SC",
+    "Microsoft YaHei",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "SimHei",
+    "WenQuanYi Micro Hei",
+    "WenQuanYi Zen Hei",
+    "Arial Unicode MS",
+)
+
+
+def text_style(size: float = 10, colour: str = INK) -> dict[str, Any]:
+    """Options for any matplotlib text: shown as typed, even with `$` in it, and in Chinese too."""
+    return {"fontfamily": _fonts(), "fontsize": size, "color": colour, "parse_math": False, "usetex": False}
+
+
+def write(ax: Axes, x: float, y: float, text: str, size: float = 10, colour: str = INK, **more: Any) -> Any:
+    """Put text on the Axes. Further options go to `Axes.text`."""
+    return ax.text(x, y, text, **{"va": "center", "zorder": 8, **text_style(size, colour), **more})
+
+
+def shorten(text: object, length: int = 30) -> str:
+    """Text on one line, cut to a length that leaves room for the picture."""
+    line = " ".join(str(text).split())
+    return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def tint(colour: str, strength: float = 0.2) -> str:
+    """A pale, opaque version of a colour."""
+    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
+    return to_hex((red, green, blue))
+
+
+def marker(shape: str, colour: str, size: float = 8, **more: Any) -> dict[str, Any]:
+    """Options for `mark`, or for an entry in a legend."""
+    size *= {"s": 0.88, "D": 0.82, "o": 1}.get(shape, 1.1)  # So that the shapes look equally heavy.
+    return {"marker": shape, "ms": size, "mfc": colour, "mec": "white", "mew": size / 12, "ls": "", **more}
+
+
+def mark(ax: Axes, points: ArrayLike, look: dict[str, Any], **more: Any) -> Line2D:
+    """Draw markers, or a line, through points. The limits of the Axes stay as they are."""
+    line = Line2D(*np.reshape(points, (-1, 2)).T, **{"zorder": 4, **look, **more})
+    ax.add_artist(line)
+    return line
+
+
+def class_looks(classes: Iterable[object], size: float = 8) -> list[dict[str, Any]]:
+    """A marker for each class. A class that is named after a colour gets that colour."""
+    names = [str(name).lower() for name in classes]
+    taken = {names.index(name): slot for slot, name in enumerate(COLOUR_NAMES) if name in names}
+    free = (slot for slot in range(len(COLOURS)) if slot not in taken.values())
+    slots = [taken[index] if index in taken else next(free) for index in range(len(names))]
+    return [marker(MARKERS[slot], COLOURS[slot], size) for slot in slots]
+
+
+def dress(ax: Axes, xlabel: object = "", ylabel: object = "", title: str | None = None) -> None:
+    """Give an Axes the course's frame, its axis labels and its title."""
+    ax.set_facecolor("white")
+    for side, spine in ax.spines.items():
+        spine.set(color=RULE, linewidth=0.8, visible=side in ("left", "bottom"))
+    ax.tick_params(which="both", color=RULE, labelcolor=MUTED, labelsize=9)
+    ax.set_xlabel(shorten(xlabel, 60), **text_style())
+    ax.set_ylabel(shorten(ylabel, 60), **text_style())
+    if title:
+        ax.set_title(title, pad=8, **text_style(11))
+
+
+def legend(ax: Axes, entries: Sequence[tuple[object, Any]], *, below: bool | None = None) -> None:
+    """A legend of (name, look or artist) pairs, outside the Axes: beside a lone one, otherwise below."""
+    if not entries:
+        return
+    names = [shorten(name) for name, _ in entries]
+    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.03, 1)}
+    if len(ax.figure.axes) > 1 if below is None else below:
+        columns = max(1, int(width_in_points(ax) / (5 * max(map(len, names)) + 28)))
+        under_the_label = ax.transAxes + ScaledTranslation(0, -0.55, ax.figure.dpi_scale_trans)
+        place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": under_the_label}
+        place |= {"ncols": columns, "columnspacing": 1.2}
+    handles = [look if isinstance(look, Artist) else Line2D([], [], **look) for _, look in entries]
+    # Matplotlib drops a label that starts with an underscore, so the names go in afterwards.
+    box = ax.legend(handles, ["."] * len(names), frameon=False, borderaxespad=0, handletextpad=0.4, **place)
+    for text, name in zip(box.get_texts(), names, strict=True):
+        text.set(text=name, **text_style(9))
+
+
+def width_in_points(ax: Axes) -> float:
+    """The width set aside for an Axes, in the unit of font sizes."""
+    return ax.get_position(original=True).width * ax.figure.bbox.width * 72 / ax.figure.dpi
+
+
+@cache
+def _fonts() -> list[str]:
+    installed = set(font_manager.get_font_names())
+    return ["DejaVu Sans", *[name for name in CHINESE_FONTS if name in installed][:1]]
