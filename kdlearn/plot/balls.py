@@ -37,7 +37,7 @@ def unit_balls(
     plane.frame(ax, plane.view([(-1, -1), (1, 1)]), names, title)
     entries = []
     for index, p in enumerate(exponents):
-        look = {"color": style.COLOURS[index], "ls": style.DASHES[index % len(style.DASHES)], "lw": 1.8}
+        look = style.line(index)
         draw_ball(
             ax, np.zeros(2), 1, p, style.COLOURS[index], fill=len(exponents) == 1, lw=1.8, ls=look["ls"]
         )
@@ -64,7 +64,9 @@ def nearer(
     ax = axes_for(ax)
     distances, verdict = draw_nearer(ax, centre, table, texts, p)
     plane.frame(ax, box, names, f"{p_text(p)}: {verdict}" if title is None else title)
-    plane.label_points(ax, table, texts, avoid=(table * 9 + centre) / 10)
+    plane.label_points(
+        ax, table, texts, avoid=np.vstack([inward(table, centre), ball_outline(centre, distances.min(), p)])
+    )
     entries = [
         f"{style.shorten(text, 16)} is {far:.4g} away" for text, far in zip(texts, distances, strict=True)
     ]
@@ -75,7 +77,7 @@ def nearer(
 def nearer_view(centre: Floats, table: Floats, p: float) -> Floats:
     """A box that holds the ball for this p and every p from 1 up, so that panels share their limits."""
     radius = lp_distances(table.T, centre[:, None], min(p, 1)).min()
-    return plane.view(np.vstack([table, centre - radius, centre + radius]), margin=0.14)
+    return plane.view(np.vstack([table, centre - radius, centre + radius]), margin=0.2)
 
 
 def draw_nearer(
@@ -108,6 +110,11 @@ def ball_outline(centre: Floats, radius: float, p: float) -> Floats:
     quarter = np.hstack([eighth, eighth[::-1, ::-1]]).T
     half = np.vstack([quarter, quarter[::-1] * (-1, 1)])
     return centre + radius * np.vstack([half, -half])
+
+
+def inward(points: Floats, centre: Floats) -> Floats:
+    """Places on the way from each point to the centre, for labels to keep clear of."""
+    return np.linspace(points, points * 0.7 + centre * 0.3, 4)[1:].reshape(-1, 2)
 
 
 def p_text(p: float) -> str:

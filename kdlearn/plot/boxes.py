@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
+from numpy.typing import ArrayLike
 
 from ..search.textbook.node import Node
 from ..search.textbook.tree import KDTree
@@ -16,6 +17,8 @@ from .nodes import MAX_NAMED_NODES, Labels, boxes_of, check_step, names_of, node
 
 __all__ = ["partition"]
 
+# Fills are translucent, so that an explorer can lay them over the labels in its backdrop.
+LIT = (style.ORANGE, 0.13)
 HALO = style.marker("o", style.tint(style.ORANGE, 0.45), 20, mec=style.ORANGE, mew=1.5, zorder=3.5)
 
 
@@ -51,20 +54,28 @@ def frame_tree(
     texts: Mapping[Node, str],
     names: Sequence[str],
     title: str | None,
-    query: Floats | None = None,
+    others: ArrayLike = (),
 ) -> dict[Node, Floats]:
-    """Frame and label a tree's points, and any query. Returns each node's box."""
+    """Frame and label a tree's points, leaving room for `others` too. Returns each node's box."""
     points = points_of(nodes)
-    shown = points if query is None else np.vstack([points, query])
-    view = plane.view(shown, margin=0.15 if len(nodes) <= MAX_NAMED_NODES else 0.04)
+    view = tree_view(nodes, others)
     plane.frame(ax, view, names, title)
     boxes = boxes_of(nodes, view)
     if len(nodes) <= MAX_NAMED_NODES:
         lines = [np.linspace(*split_line(node, boxes[node]), 25) for node in nodes]
         plane.label_points(
-            ax, points, [texts[node] for node in nodes], avoid=np.vstack([shown[len(nodes) :], *lines])
+            ax,
+            points,
+            [texts[node] for node in nodes],
+            avoid=np.vstack([np.reshape(others, (-1, 2)), *lines]),
         )
     return boxes
+
+
+def tree_view(nodes: Sequence[Node], others: ArrayLike) -> Floats:
+    """A box that shows a tree's points, their labels, and `others`."""
+    roomy = plane.view(points_of(nodes), margin=0.15 if len(nodes) <= MAX_NAMED_NODES else 0.02)
+    return plane.view(np.vstack([roomy, np.reshape(others, (-1, 2))]), margin=0.03)
 
 
 def draw_partition(
@@ -79,7 +90,7 @@ def draw_partition(
     """Draw the points, and the lines of the first `done` nodes."""
     size = plane.marker_size(len(nodes)) * 0.85
     if shade:
-        fill_boxes(ax, [boxes[shade]], fc=style.tint(style.ORANGE, 0.16), gid="shaded")
+        fill_boxes(ax, [boxes[shade]], fc=LIT, gid="shaded")
     for axis in (0, 1):
         colour, placed = style.COLOURS[axis], [node for node in nodes[:done] if node.axis == axis]
         splits = [node for node in placed if node.size > 1]

@@ -56,9 +56,8 @@ def panels(
     columns = check_count(columns, "columns") if columns is not None else 2 if n == 4 else min(n, 3)
     rows = math.ceil(n / columns)
     width, height = size or {1: (6, 4), 2: (4.2, 4)}.get(columns, (8.7 / columns, 8.7 / columns + 0.4))
-    figure = pyplot.figure(
-        figsize=(columns * width, rows * height), facecolor="white", layout="compressed", FigureClass=Picture
-    )
+    figure = pyplot.figure(figsize=(columns * width, rows * height), facecolor="white", FigureClass=Picture)
+    figure.set_layout_engine("compressed", wspace=0.05, hspace=0.05)
     axes = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
     for ax in axes[n:]:
         ax.remove()

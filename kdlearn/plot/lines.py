@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import style
 from .figure import axes_for
@@ -45,23 +45,8 @@ def curves(
             )
 
     ax = axes_for(ax, (7 if len(lines) > 1 else 5.6, 3.5))
-    style.dress(ax, xlabel, ylabel, title)
-    ax.grid(axis="y", color=style.FAINT, linewidth=0.8)
-    ax.set_axisbelow(True)
-    entries = []
-    for index, (name, ys) in enumerate(series.items()):
-        look = style.marker(style.MARKERS[index] if len(xs) <= 40 else "", style.COLOURS[index], 5.5)
-        look |= {"color": style.COLOURS[index], "ls": style.DASHES[index % len(style.DASHES)], "lw": 1.7}
-        entries.append((name, ax.plot(xs, ys, **look)[0]))
-    if logx:
-        ax.set_xscale("log")
-        _plain_log_ticks(ax.xaxis)
-    else:
-        ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=not (xs % 1).any()))
-    if logy:
-        ax.set_yscale("log")
-        _plain_log_ticks(ax.yaxis)
-    style.legend(ax, entries if len(entries) > 1 else [])
+    _draw_lines(ax, xs, series, xlabel, ylabel, title, logx, logy)
+    style.legend(ax, _line_entries(series, len(xs)) if len(series) > 1 else [])
     return ax
 
 
@@ -88,15 +73,50 @@ def k_scores(
         lines["on the training rows"] = np.asarray(training)[order]
     measure = "accuracy" if result.task == "classification" else "mean squared error"
     ax = axes_for(ax, (7, 3.5))
-    curves(ks, lines, "k, the number of neighbours", measure, logx=logx, title=title, ax=ax)
+    _draw_lines(ax, ks, lines, "k, the number of neighbours", measure, title, logx)
     if result.task == "classification":
         ax.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
         ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0 if np.ptp(ax.get_ylim()) > 0.06 else 1))
-    entries = list(zip(lines, ax.lines[-len(lines) :], strict=True))
     ring = style.marker("o", "none", 12, mec=style.INK, mew=1.3)
     style.mark(ax, (result.best_k, scores[ks == result.best_k][0]), ring, gid="best", clip_on=False)
-    style.legend(ax, [*entries, (f"best: k = {result.best_k}", ring)])
+    style.legend(ax, [*_line_entries(lines, len(ks)), (f"best: k = {result.best_k}", ring)])
     return ax
+
+
+def _draw_lines(
+    ax: Axes,
+    xs: NDArray[Any],
+    series: Mapping[Any, ArrayLike],
+    xlabel: str,
+    ylabel: str,
+    title: str | None,
+    logx: bool,
+    logy: bool = False,
+) -> None:
+    style.dress(ax, xlabel, ylabel, title)
+    ax.grid(axis="y", color=style.FAINT, linewidth=0.8)
+    ax.set_axisbelow(True)
+    for name, look in _line_entries(series, len(xs)):
+        ax.plot(xs, series[name], **look)
+    if logx:
+        ax.set_xscale("log")
+        _plain_log_ticks(ax.xaxis)
+    else:
+        ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=not (xs % 1).any()))
+    if logy:
+        ax.set_yscale("log")
+        _plain_log_ticks(ax.yaxis)
+
+
+def _line_entries(names: Iterable[Any], length: int) -> list[tuple[Any, dict[str, Any]]]:
+    return [
+        (
+            name,
+            style.marker(style.MARKERS[slot] if length <= 40 else "", style.COLOURS[slot], 5.5)
+            | style.line(slot),
+        )
+        for slot, name in enumerate(names)
+    ]
 
 
 def _plain_log_ticks(axis: Axis) -> None:

@@ -26,10 +26,12 @@ class Classes:
     codes: Rows
     looks: list[dict[str, Any]]
 
-    def draw(self, ax: Axes, points: Floats, **more: Any) -> None:
+    def draw(self, ax: Axes, points: Floats) -> None:
         """Mark each point with its class."""
+        shrink = min(1, style.width_in_points(ax) / 230)
         for code, look in enumerate(self.looks):
-            style.mark(ax, points[self.codes == code], look, **{"gid": f"class {self.names[code]}", **more})
+            size = {"ms": look["ms"] * shrink, "mew": look["mew"] * shrink}
+            style.mark(ax, points[self.codes == code], look, gid=f"class {self.names[code]}", **size)
 
     def entries(self) -> list[tuple[object, Any]]:
         """The classes' part of a legend."""
@@ -102,7 +104,7 @@ def view(points: ArrayLike, *, equal: bool = True, margin: float = 0.12) -> Floa
         raise ValueError("A picture cannot show numbers beyond 1e150. Divide the data by a constant.")
     span = high - low
     if equal:
-        span = np.maximum(span, 0.7 * span.max())
+        span = np.maximum(span, 0.55 * span.max())
     span = np.maximum(np.where(span > 0, span, 1), size * 1e-11)
     half = span / 2 + margin * (span.max() if equal else span)
     return (low + high) / 2 + np.array([-half, half])
@@ -133,13 +135,13 @@ def label_points(ax: Axes, points: Floats, labels: Sequence[str], avoid: ArrayLi
     for row, label in enumerate(labels):
         if not label:
             continue
-        half = np.array([0.011 * len(label) + 0.015, 0.035])  # Roughly, as a share of the picture.
+        half = np.array([0.0105 * len(label) + 0.02, 0.04])  # Roughly, as a share of the picture.
         centres = taken[row] + corners * half
         gaps = (np.abs(centres[:, None] - np.delete(taken, row, axis=0)) - half).max(axis=2)
         to_frame = (0.5 - np.abs(centres - 0.5) - half).min(axis=1)
         best = np.minimum(gaps.min(axis=1, initial=0.03), np.where(to_frame < 0, to_frame, 1)).argmax()
         taken = np.vstack([taken, centres[best] + np.outer([-0.6, 0, 0.6], [half[0], 0])])
         right, up = corners[best]
-        shift = ScaledTranslation(right * 5 / 72, up * 4 / 72, ax.figure.dpi_scale_trans)
+        shift = ScaledTranslation(right * 6.5 / 72, up * 5 / 72, ax.figure.dpi_scale_trans)
         align = {"ha": "left" if right > 0 else "right", "va": "bottom" if up > 0 else "top"}
         style.write(ax, *points[row], label, 9, transform=ax.transData + shift, **align)

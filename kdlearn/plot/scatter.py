@@ -11,7 +11,7 @@ from ..learn.voting import class_shares, winners
 from ..search.scan import LinearScan
 from ..validation import Floats, Rows, as_numbers, check_columns, check_width, column_names
 from . import plane, style
-from .balls import ball_outline, draw_ball, p_text
+from .balls import ball_outline, draw_ball, inward, p_text
 from .figure import axes_for
 
 __all__ = ["points", "vote"]
@@ -74,15 +74,15 @@ def vote(
     table, names, centre = plane.as_plane(X), plane.axis_names(names, X), plane.as_query(query, X)
     classes = plane.as_classes(y, len(table))
     texts = [] if labels is None else plane.as_labels(labels, len(table))
-    radius = LinearScan(table).query(centre, k, p=p)[0][-1]
+    ball = ball_outline(centre, LinearScan(table).query(centre, k, p=p)[0][-1], p)
     # Below p = 1 the ball has long spikes, which would dwarf the points.
-    box = plane.view(np.vstack([table, ball_outline(centre, radius, p) if p >= 1 else centre]), margin=0.07)
+    box = plane.view(np.vstack([table, ball if p >= 1 else centre]), margin=0.07)
 
     ax = axes_for(ax)
     tally, winner = draw_vote(ax, table, classes, centre, k, p)
     heading = f"k = {k}" if p == 2 else f"k = {k}, {p_text(p)}"
     plane.frame(ax, box, names, f"{heading}: {outcome(classes, tally, winner)}" if title is None else title)
-    plane.label_points(ax, table, texts, avoid=(table * 9 + centre) / 10)
+    plane.label_points(ax, table, texts, avoid=np.vstack([inward(table, centre), ball]))
     entries = [
         (f"{style.shorten(name, 18)}: {votes} vote{'s' * int(votes != 1)}", look)
         for (name, look), votes in zip(classes.entries(), tally, strict=True)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
 from ..search.textbook.node import Node, preorder
@@ -14,8 +13,8 @@ from ..search.textbook.search import Event
 from ..search.textbook.tree import KDTree
 from ..validation import Floats
 from . import plane, style
-from .balls import draw_ball
-from .boxes import HALO, draw_splits, fill_boxes, frame_tree, hollow
+from .balls import ball_outline, draw_ball
+from .boxes import HALO, LIT, draw_splits, fill_boxes, frame_tree, hollow
 from .diagram import Diagram
 from .figure import axes_for
 from .nodes import Labels, check_step, names_of, nodes_of, points_of
@@ -23,7 +22,7 @@ from .nodes import Labels, check_step, names_of, nodes_of, points_of
 __all__ = ["search"]
 
 OFFERS = ("push", "replace", "reject")
-PRUNED_BOX = {"fc": style.FAINT, "ec": style.tint(style.RULE, 0.6), "hatch": "///", "lw": 0}
+PRUNED_BOX = {"fc": (style.MUTED, 0.16), "lw": 0}
 
 
 def search(
@@ -50,11 +49,10 @@ def search(
     events, texts = tree.trace(query, k, p=p), names_of(nodes, labels)
     moment = replay(nodes, events[: check_step(step, len(events))], centre, k, p, mid_search=step is not None)
     if title is None:
-        measured = len(moment.states["measured"]) + len(moment.states["best"])
-        title = f"{measured} of {len(nodes):,} points measured" if step is None else f"Step {step}"
+        title = f"{moment.measured} of {len(nodes):,} points measured" if step is None else f"Step {step}"
         title += f": {moment.event.kind}" if moment.event else ""
     ax = axes_for(ax)
-    boxes = frame_tree(ax, nodes, texts, names, title, centre)
+    boxes = frame_tree(ax, nodes, texts, names, title, surroundings(centre, events, p))
     draw_planes(ax, boxes)
     draw_in_plane(ax, boxes, moment)
     style.legend(ax, entries(mid_search=step is not None))
@@ -77,6 +75,11 @@ class Moment:
     best: list[tuple[float, Node]]
     reached: list[Node]
     cut: list[Node]
+
+    @property
+    def measured(self) -> int:
+        """How many distances have been measured."""
+        return len(self.states["measured"]) + len(self.states["best"])
 
 
 def replay(
@@ -101,6 +104,11 @@ def replay(
     return Moment(query, k, p, events[-1] if events and mid_search else None, states, best, reached, cut)
 
 
+def surroundings(query: Floats, events: Sequence[Event], p: float) -> Floats:
+    """What a picture of this search must have room for: the query, and the final ball unless it has spikes."""
+    return np.vstack([query, ball_outline(query, events[-1].best[-1][0] if p >= 1 else 0, p)])
+
+
 def sides(node: Node, query: Floats) -> tuple[Node | None, Node | None]:
     """A node's child on the query's side of its plane, and the child on the far side."""
     return (node.left, node.right) if query[node.axis] < node.point[node.axis] else (node.right, node.left)
@@ -118,13 +126,13 @@ def looks(size: float) -> dict[str, dict[str, Any]]:
 
 def entries(*, mid_search: bool) -> list[tuple[object, Any]]:
     """The legend of a search."""
-    look, pruned = looks(8), Patch(**{**PRUNED_BOX, "ec": style.RULE, "hatch": "////"})
+    look, pruned = looks(8), {"color": PRUNED_BOX["fc"], "lw": 11, "solid_capstyle": "butt", "ls": "-"}
     under_way = [("not measured yet", look["waiting"]), ("current node", {**HALO, "ms": 11})]
     return [
         ("query", plane.QUERY),
         ("best so far" if mid_search else "nearest", look["best"]),
         ("measured", look["measured"]),
-        ("pruned", pruned),
+        ("pruned", look["pruned"] | pruned),
         *(under_way if mid_search else []),
     ]
 
@@ -150,7 +158,7 @@ def draw_in_plane(ax: Axes, boxes: Mapping[Node, Floats], moment: Moment) -> Non
     style.mark(ax, end, HALO, ms=max(13, size * 2.3), gid="current")
     lit = {"descend": node, "cross": sides(node, query)[1]}.get(event.kind)
     if lit:
-        fill_boxes(ax, [boxes[lit]], fc=style.tint(style.ORANGE, 0.13), gid="entered")
+        fill_boxes(ax, [boxes[lit]], fc=LIT, gid="entered")
     if event.kind not in OFFERS and node.size > 1:
         draw_splits(ax, boxes, [node], colors=style.ORANGE, lw=2.4, zorder=3)
     if event.kind in ("cross", "prune"):

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib import font_manager
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
@@ -49,8 +49,8 @@ def write(ax: Axes, x: float, y: float, text: str, size: float = 10, colour: str
 
 def shorten(text: object, length: int = 30) -> str:
     """Text on one line, cut to a length that leaves room for the picture."""
-    line = " ".join(str(text).split())
-    return line if len(line) <= length else line[: length - 1] + "…"
+    words = " ".join(str(text).split())
+    return words if len(words) <= length else words[: length - 1] + "…"
 
 
 def tint(colour: str, strength: float = 0.2) -> str:
@@ -65,11 +65,16 @@ def marker(shape: str, colour: str, size: float = 8, **more: Any) -> dict[str, A
     return {"marker": shape, "ms": size, "mfc": colour, "mec": "white", "mew": size / 12, "ls": "", **more}
 
 
+def line(slot: int) -> dict[str, Any]:
+    """Options for the first, second, ... line of a chart. Both the colour and the dashes differ."""
+    return {"color": COLOURS[slot], "ls": DASHES[slot % len(DASHES)], "lw": 1.7}
+
+
 def mark(ax: Axes, points: ArrayLike, look: dict[str, Any], **more: Any) -> Line2D:
     """Draw markers, or a line, through points. The limits of the Axes stay as they are."""
-    line = Line2D(*np.reshape(points, (-1, 2)).T, **{"zorder": 4, **look, **more})
-    ax.add_artist(line)
-    return line
+    drawn = Line2D(*np.reshape(points, (-1, 2)).T, **{"zorder": 4, "in_layout": False, **look, **more})
+    ax.add_artist(drawn)
+    return drawn
 
 
 def class_looks(classes: Iterable[object], size: float = 8) -> list[dict[str, Any]]:
@@ -93,20 +98,38 @@ def dress(ax: Axes, xlabel: object = "", ylabel: object = "", title: str | None 
         ax.set_title(title, pad=8, **text_style(11))
 
 
-def legend(ax: Axes, entries: Sequence[tuple[object, Any]], *, below: bool | None = None) -> None:
-    """A legend of (name, look or artist) pairs, outside the Axes: beside a lone one, otherwise below."""
+def legend(ax: Axes, entries: Sequence[tuple[object, Any]], **place: Any) -> None:
+    """A legend of (name, look) pairs that covers nothing, unless `place` says where it goes.
+
+    It stands beside a lone Axes and under one of several. Panels with the same legend share one.
+    """
     if not entries:
         return
-    names = [shorten(name) for name, _ in entries]
-    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.03, 1)}
-    if len(ax.figure.axes) > 1 if below is None else below:
-        columns = max(1, int(width_in_points(ax) / (5 * max(map(len, names)) + 28)))
-        under_the_label = ax.transAxes + ScaledTranslation(0, -0.55, ax.figure.dpi_scale_trans)
+    names, figure = [shorten(name) for name, _ in entries], ax.figure
+    handles = [Line2D([], [], **look) for _, look in entries]
+    key = repr(list(entries))
+    twins = [other for other in figure.findobj(Legend) if other.get_gid() == key]
+    entry_width = 5 * max(map(len, names)) + 36
+    owner: Any = ax
+    if not place and len(figure.axes) == 1:
+        place = {"loc": "upper left", "bbox_to_anchor": (1.03, 1), "borderaxespad": 0}
+    elif (
+        not place
+        and twins
+        and len(figure.legends) <= (twins[0] in figure.legends)
+        and figure.get_constrained_layout()
+    ):
+        twins[0].remove()
+        columns = int(figure.bbox.width * 72 / figure.dpi / entry_width)
+        owner, place = figure, {"loc": "outside lower center", "ncols": max(1, columns)}
+    elif not place:
+        under_the_label = ax.transAxes + ScaledTranslation(0, -0.45, figure.dpi_scale_trans)
         place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": under_the_label}
-        place |= {"ncols": columns, "columnspacing": 1.2}
-    handles = [look if isinstance(look, Artist) else Line2D([], [], **look) for _, look in entries]
+        place["ncols"] = max(1, int(width_in_points(ax) / entry_width))
+    spacing = {"handletextpad": 0.5, "columnspacing": 1.2, "fontsize": 9}
     # Matplotlib drops a label that starts with an underscore, so the names go in afterwards.
-    box = ax.legend(handles, ["."] * len(names), frameon=False, borderaxespad=0, handletextpad=0.4, **place)
+    box = owner.legend(handles, ["."] * len(names), frameon=False, **spacing, **place)
+    box.set_gid(key)
     for text, name in zip(box.get_texts(), names, strict=True):
         text.set(text=name, **text_style(9))
 

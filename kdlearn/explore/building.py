@@ -1,0 +1,98 @@
+"""A kd-tree, built one node at a time."""
+
+from collections.abc import Mapping, Sequence
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from ..plot import plane, style
+from ..plot.boxes import HALO, draw_partition, frame_tree, hollow, split_entries
+from ..plot.diagram import Diagram
+from ..plot.nodes import Labels, names_of
+from ..search.textbook.build import AXIS_RULES
+from ..search.textbook.node import Node, inorder
+from ..search.textbook.tree import KDTree
+from ..validation import check_choice
+from .base import Explorer, Frame
+from .controls import Stepper, labelled
+from .page import Page
+
+__all__ = ["tree_building"]
+
+MAX_POINTS = 1_000
+
+
+def tree_building(
+    points: ArrayLike,
+    *,
+    labels: Labels = None,
+    axis_rule: str = "cyclic",
+    names: Sequence[object] | None = None,
+) -> Explorer:
+    """The partition beside the tree, with the median just chosen. `labels` holds a text for each point.
+
+    The controls are `step` (how many nodes are placed), `play` and `axis_rule`.
+    """
+    table, axis_names = plane.as_plane(points, "points", MAX_POINTS), plane.axis_names(names, points)
+    short_names = [style.shorten(name, 20) for name in axis_names]
+    stepper = Stepper(len(table))
+    rules = [(name.replace("_", " "), name) for name in AXIS_RULES]
+    check_choice(axis_rule, "axis_rule", AXIS_RULES)
+    rule = widgets.Dropdown(options=rules, value=axis_rule, **labelled("axis rule", 240))
+
+    def stage(figure: Figure, axis_rule: str) -> Frame:
+        tree, page = KDTree(table, axis_rule=axis_rule), Page(figure)
+        nodes = tree.preorder()
+        texts, ax = names_of(nodes, labels), page.axes(62, 100, 345, 305)
+        boxes = frame_tree(ax, nodes, texts, axis_names, None)
+        diagram = Diagram(page.axes(425, 100, 365, 305), tree, texts, axis_names)
+        marks = [("new node", {**HALO, "ms": 11}), ("not placed yet", hollow(8))]
+        page.legend(470, 414, [*split_entries(short_names), *marks], columns=2)
+
+        def frame(step: int) -> None:
+            current = nodes[step - 1] if step else None
+            draw_partition(ax, boxes, nodes, step, current=current, shade=current)
+            diagram.draw_built(step, current)
+            heading, sentence = describe(current, texts, short_names, axis_rule)
+            page.heading(heading, f"step {step} of {len(nodes)}")
+            page.explain(sentence + " The tree is complete." * (step == len(nodes)))
+
+        return frame
+
+    controls = {**stepper.controls, "axis_rule": rule}
+    return Explorer("tree building", controls, stage, size=(800, 460), rows=[stepper.row, [rule]])
+
+
+def describe(
+    node: Node | None, texts: Mapping[Node, str], names: Sequence[str], rule: str
+) -> tuple[str, str]:
+    """A heading and a few sentences on how this node was chosen."""
+    if node is None:
+        return (
+            "Start",
+            "One box holds all the points. Each step picks an axis and splits a box at its median.",
+        )
+    if node.size == 1:
+        return (
+            f"{texts[node]} is a leaf",
+            "It is alone in the shaded box, so there is nothing left to divide.",
+        )
+    inside, axis = sorted(inorder(node), key=lambda other: other.key(node.axis)), names[node.axis]
+    spread = np.var([other.point for other in inside], axis=0)
+    reason = {
+        "cyclic": f"The axes take turns, and this level is for {axis}.",
+        "variance": f"Here the variance is {spread[0]:.3g} in {names[0]} and {spread[1]:.3g} in {names[1]}.",
+        "global_variance": f"The axes take turns, the most varied overall first, and this level is for {axis}.",
+    }[rule]
+    middle = inside.index(node)
+    values = [f"{other.point[node.axis]:.4g}" for other in inside]
+    values[middle] = f"[{values[middle]}]"
+    if len(values) > 7:
+        values = ["…", *values[middle - 1 : middle + 2], "…"]
+    return f"Split on {axis} at {texts[node]}", (
+        f"{reason} Sorted by {axis}, the {len(inside)} points in the shaded box are at {', '.join(values)}. "
+        f"The median becomes the node, with {middle} to its left in the tree and {len(inside) - middle - 1} "
+        "to its right."
+    )
