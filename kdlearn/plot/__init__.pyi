@@ -1,8 +1,17 @@
 from .balls import nearer as nearer
 from .balls import unit_balls as unit_balls
 from .boxes import partition as partition
+from .counts import bars as bars
+from .counts import confusion as confusion
+from .counts import folds as folds
 from .diagram import tree as tree
+from .features import pairs as pairs
+from .features import points_3d as points_3d
+from .features import profiles as profiles
 from .figure import panels as panels
+from .geometry import directions as directions
+from .geometry import routes as routes
+from .geometry import voronoi as voronoi
 from .lines import curves as curves
 from .lines import k_scores as k_scores
 from .regions import decision_regions as decision_regions
