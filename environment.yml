@@ -1,0 +1,35 @@
+# conda env create -f environment.yml
+# A test holds this list to the one in pyproject.toml.
+name: kdlearn
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - charset-normalizer>=3.3
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - lazy-loader>=0.4
+  - matplotlib-base>=3.9
+  - numba>=0.61
+  - numpy>=2.0
+  - pandas>=2.2
+  - pillow>=10.1
+  - python-calamine>=0.2
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  # For the tests.
+  - hypothesis
+  - nbclient
+  - nbformat
+  - nbval
+  - openpyxl
+  - pytest
+  - pytest-xdist
+  # This folder. The name kdlearn on PyPI belongs to an unrelated package.
+  - pip
+  - pip:
+      - -e .
