@@ -163,13 +163,23 @@ def search_radius(r: float, metric: str) -> float:
 
 
 def _gaps(a: Floats, b: Floats) -> Iterator[Floats]:
-    return (first - second for first, second in zip(a, b, strict=True))
+    """The differences, a slab of axes at a time: one axis of a large block, or all those of a small one."""
+    step = max(1, BLOCK_CELLS // np.broadcast(a[0], b[0]).size)
+    return (np.subtract(a[at : at + step], b[at : at + step], order="C") for at in range(0, len(a), step))
 
 
-def _fold(combine: np.ufunc, terms: Iterator[Floats]) -> Floats:
-    total = next(terms)
-    for term in terms:
-        combine(total, term, out=total)
+def _fold(combine: np.ufunc, slabs: Iterator[Floats]) -> Floats:
+    total = None
+    for slab in slabs:
+        if total is not None:
+            combine(total, slab[0], out=slab[0])
+        if len(slab) == 1:
+            total = slab[0]
+        elif slab[0].size == 1:  # Along the fast axis in memory, and only there, `reduce` adds out of order.
+            total = combine.accumulate(slab)[-1]
+        else:
+            total = combine.reduce(slab)
+    assert total is not None
     return total
 
 

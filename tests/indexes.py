@@ -6,6 +6,7 @@ import pytest
 
 import kdlearn as kd
 from kdlearn.search.auto import ALGORITHMS, index_class
+from kdlearn.search.products import ProductScan
 
 INDEXES = {algorithm: index_class(algorithm) for algorithm in ALGORITHMS} | {
     rule: partial(kd.KDTree, axis_rule=rule) for rule in ("variance", "global_variance")
@@ -27,6 +28,7 @@ def edited_tree(points, **options):
 
 
 INDEXES["edited"] = edited_tree
+INDEXES["products"] = ProductScan
 
 every_index = pytest.mark.parametrize("make_index", INDEXES.values(), ids=INDEXES)
 every_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)

@@ -1,12 +1,123 @@
-"""Choosing an index."""
+"""Choosing the quickest exact search for the work in hand. The choice never changes an answer."""
 
+from typing import Any
+
+from ..validation import Floats, Rows
+from . import products, scan
 from .base import Index
+from .fast import cache, tree
+from .fast.tree import FastKDTree
+from .products import ProductScan
 from .scan import LinearScan
 from .textbook.tree import KDTree
 
-ALGORITHMS = ("auto", "brute", "textbook")
+# About how long it takes to import numba and load the kernels from its cache, or to compile them.
+LOAD_SECONDS = 0.5
+COMPILE_SECONDS = 6.0
+# A tree is built on trial when it would add no more than this share to the time taken without it.
+TRIAL_SHARE = 0.2
+
+
+class AutoIndex(ProductScan):
+    """An index that answers each batch by scanning, by matrix products or with the compiled tree.
+
+    The tree has to be built, and its kernels loaded. Each price is paid once the time lost by doing without
+    has grown as large, in one batch or over many. That never costs over twice what foresight would.
+
+    >>> AutoIndex([[0, 0], [3, 4], [1, 0]]).query([0, 0], k=2)
+    (array([0., 1.]), array([0, 2]))
+    """
+
+    # Threads may race on these without harm: at worst a tree is built twice, or a little late.
+    _lost_without_kernels = 0.0
+    _lost_without_tree = 0.0
+    _spent_without_tree = 0.0
+    _tree: FastKDTree | None = None
+    # What a query really takes in this tree, as a share of what it would among evenly spread points.
+    _tree_share: float | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        # All else can be rebuilt, and the process that reads this may have no kernels.
+        return {name: self.__dict__[name] for name in ("metric", "dimensions", "_columns", "_table")}
+
+    def _nearest(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
+        m, n, d = len(queries), len(self), self.dimensions
+        if p == 2:
+            seconds = products.seconds(m, n, d, k) / min(workers, m)
+            if "_rounded" not in self.__dict__:
+                seconds += products.rounding_seconds(n, d) - self._spent_without_tree / 2
+            if seconds < scan.seconds(m, n, d, k, p):
+                seconds = max(seconds, products.seconds(m, n, d, k) / min(workers, m))
+                self._try_tree(queries, k, seconds)
+                if fast := self._tree_if_quicker(seconds, m, k, p, workers):
+                    return fast._nearest(queries, k, p, workers)
+                return super()._nearest(queries, k, p, workers)
+        return self._fallback(m, k, p, workers)._nearest(queries, k, p, workers)
+
+    def _fallback(self, m: int, k: int, p: float, workers: int) -> Index:
+        seconds = scan.seconds(m, len(self), self.dimensions, k, p)
+        return self._tree_if_quicker(seconds, m, k, p, workers) or super()._fallback(m, k, p, workers)
+
+    def _tree_if_quicker(self, seconds: float, m: int, k: int, p: float, workers: int) -> FastKDTree | None:
+        """The tree, if it beats a search that takes `seconds` and has earned its price."""
+        n, d = len(self), self.dimensions
+        each = tree.query_seconds(n, d, k, p) * (self._tree_share or 1)
+        gain = seconds - 1e-5 - m * each / min(workers, m)
+        if self._tree is None:
+            self._spent_without_tree += seconds
+            self._lost_without_tree += max(gain, 0)
+            surplus = self._lost_without_tree - tree.build_seconds(n, d)
+            if gain > 0 and surplus > 0 and _kernels_earned(min(gain, surplus)):
+                self._tree = FastKDTree._of_prepared(self._table)
+        return self._tree if gain > 0 else None
+
+    def _try_tree(self, queries: Floats, k: int, seconds: float) -> None:
+        """Real tables often lie close to a surface of few dimensions. Only a trial can tell."""
+        n, d = len(self), self.dimensions
+        if self._tree_share is not None or 2.0 ** min(d, 40) < 64:
+            return
+        price = tree.build_seconds(n, d) + tree.PROBES * tree.scan_seconds(n, d, 2) + _kernels_seconds()
+        if price < TRIAL_SHARE * (self._spent_without_tree + seconds):
+            self._tree = self._tree or FastKDTree._of_prepared(self._table)
+            self._tree_share = self._tree._seconds_per_query(queries, k, 2.0) / tree.query_seconds(n, d, k, 2)
+
+
+_INDEXES: dict[str, type[Index]] = {
+    "auto": AutoIndex,
+    "brute": LinearScan,
+    "kd_tree": FastKDTree,
+    "textbook": KDTree,
+}
+ALGORITHMS = tuple(_INDEXES)
 
 
 def index_class(algorithm: str) -> type[Index]:
     """The index behind an estimator's `algorithm` option."""
-    return KDTree if algorithm == "textbook" else LinearScan
+    return _INDEXES[algorithm]
+
+
+def warm_up() -> None:
+    """Get the compiled kernels ready: in under a second if `is_compiled()`, and otherwise in several."""
+    tree.kernels()
+
+
+def is_warm() -> bool:
+    """Whether this process has the compiled kernels ready."""
+    return cache.is_loaded()
+
+
+def is_compiled() -> bool:
+    """Whether `warm_up` has no compiling to do. Asking does not import numba."""
+    return cache.is_loaded() or cache.is_cached()
+
+
+def _kernels_seconds() -> float:
+    return 0.0 if is_warm() else LOAD_SECONDS if is_compiled() else COMPILE_SECONDS
+
+
+def _kernels_earned(gain: float) -> bool:
+    if is_warm():
+        return True
+    AutoIndex._lost_without_kernels += gain
+    # The first test spares a small query the look at the disk.
+    return LOAD_SECONDS < AutoIndex._lost_without_kernels > _kernels_seconds()

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -104,6 +104,14 @@ class Index(ABC):
 
     @abstractmethod
     def _count_within(self, queries: Floats, r: float, p: float, workers: int) -> Rows: ...
+
+    @classmethod
+    def _of_prepared(cls, points: Floats) -> Self:
+        """An index of points that another index has already checked."""
+        index = cls.__new__(cls)
+        index.metric, index.dimensions, index._columns = "minkowski", points.shape[1], None
+        index._build(points)
+        return index
 
     def _as_queries(self, queries: ArrayLike, name: str = "queries") -> tuple[Floats, bool]:
         """The prepared queries as a table, and whether the caller gave a single point."""

@@ -1,0 +1,107 @@
+"""Running a long job in blocks, on several threads, so that Ctrl-C and the progress bar still work."""
+
+import threading
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+from ..progress import with_progress
+
+# Starting a thread takes about a tenth of this.
+WORTH_A_THREAD_SECONDS = 4e-4
+# The longest that the main thread, which alone hears Ctrl-C, should spend in one call to compiled code.
+LONGEST_CALL_SECONDS = 0.2
+
+# Does the work for one slice of the rows. It may yield at each point where it could be abandoned.
+Job = Callable[[slice], Iterable[object] | None]
+
+
+def spans(total: int, step: int) -> list[slice]:
+    """Cut range(total) into the fewest slices of at most `step`, all of about one size.
+
+    >>> spans(10, 6)
+    [slice(0, 5, None), slice(5, 10, None)]
+    """
+    count = -(-total // max(1, step))
+    return [slice(total * part // count, total * (part + 1) // count) for part in range(count)]
+
+
+def share(total: int, step: int, workers: int, seconds: float) -> list[slice]:
+    """Like `spans`, with an equal share for every worker if the job, of about `seconds`, is worth sharing."""
+    if workers == 1 or seconds < WORTH_A_THREAD_SECONDS:
+        return spans(total, step)
+    rounds = -(-total // (max(1, step) * workers))
+    return spans(total, -(-total // (rounds * workers)))
+
+
+def run(
+    job: Job, blocks: list[slice], workers: int, longest_call: float, description: str = "Searching"
+) -> None:
+    """Do the job for every block. `longest_call` is the most seconds it may take between two yields.
+
+    The threads last no longer than the job, so there is no pool for a forked process to inherit.
+    """
+    main_thread_works = longest_call < LONGEST_CALL_SECONDS
+    if main_thread_works and len(blocks) == 1:
+        for _ in job(blocks[0]) or ():
+            pass
+        return
+    queue, lock = with_progress(blocks, len(blocks), description), threading.Lock()
+    failures: list[BaseException] = []
+
+    def work() -> None:
+        try:
+            while not failures:
+                with lock:
+                    block = next(queue, None)
+                if block is None:
+                    return
+                for _ in job(block) or ():
+                    if failures:
+                        return
+        except BaseException as failure:
+            failures.append(failure)
+
+    helper_count = min(workers, len(blocks)) - main_thread_works
+    helpers = [threading.Thread(target=work, daemon=True) for _ in range(helper_count)]
+    try:
+        for helper in helpers:
+            helper.start()
+        if main_thread_works:
+            work()
+        for helper in helpers:
+            while helper.is_alive() and not failures:
+                helper.join(0.05)  # On Windows, Ctrl-C cannot interrupt a wait with no time limit.
+    except BaseException as interruption:
+        failures.append(interruption)
+    if failures:
+        raise failures[0]
+
+
+class _OneBlasThread:
+    """While anyone is inside, NumPy's matrix products start no threads of their own to compete with ours."""
+
+    def __init__(self) -> None:
+        self._lock, self._users = threading.Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._users == 0:
+                self._limit = _blas().limit(limits=1)
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if self._users == 0:
+                self._limit.restore_original_limits()
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+one_blas_thread = _OneBlasThread()
