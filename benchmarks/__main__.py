@@ -1,0 +1,55 @@
+"""Check the answers, then print how kdlearn's speed compares with other libraries', as Markdown."""
+
+import argparse
+import os
+import platform
+import re
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+GROUPS = ("trees", "radius", "estimators", "plain", "growth", "changes", "frames", "tables")
+LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn", "pykdtree", "napf")
+PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)}; all if none")
+    size = parser.add_mutually_exclusive_group()
+    size.add_argument("--quick", action="store_true", help="a few rows from each group")
+    size.add_argument("--write", action="store_true", help="also put the figures into docs/speed.md")
+    options = parser.parse_args()
+    if unknown := set(options.groups) - set(GROUPS):
+        parser.error(f"no group is called {min(unknown)}. Choose from {', '.join(GROUPS)}.")
+    # These make OpenBLAS pick slower code, and it reads them as NumPy is imported.
+    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+        os.environ.pop(name, None)
+    os.environ["KDLEARN_QUIET"] = "1"
+    sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
+    import_module("kdlearn.search.auto").warm_up()
+    publish("machine", machine(), options.write)
+    for group in options.groups or GROUPS:
+        tables = import_module(f"benchmarks.{group}").run(options.quick)
+        publish(group, "\n\n".join(map(str, tables)), options.write)
+
+
+def machine() -> str:
+    processor = import_module("llvmlite.binding").get_host_cpu_name()
+    libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
+    system = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores ({processor})"
+    return f"Measured on {system}, with Python {platform.python_version()}, {libraries}."
+
+
+def publish(name: str, text: str, write: bool) -> None:
+    """Print the text, and if asked put it between the page's <!-- name --> and the next <!-- end -->."""
+    print(text, end="\n\n")
+    if write:
+        section = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+        PAGE.write_text(
+            section.sub(lambda _: f"\n{text}\n\n", PAGE.read_text(encoding="utf-8")), encoding="utf-8"
+        )
+
+
+main()

@@ -1,0 +1,35 @@
+"""Seeded points and queries of each kind that the benchmarks use."""
+
+import numpy as np
+
+import kdlearn as kd
+from kdlearn.validation import Floats
+
+
+def sample(kind: str, n: int, d: int, m: int) -> tuple[Floats, Floats]:
+    """n points and m queries, drawn alike. "cities" and "digits" are real, and have a size of their own."""
+    rng = np.random.default_rng(0)
+    if kind in ("cities", "digits"):
+        points = np.ascontiguousarray((kd.load_cities() if kind == "cities" else kd.load_digits()).X)
+        return points, rng.choice(points, m) + rng.normal(0, 0.5, (m, points.shape[1]))
+    if kind == "clustered":
+        cluster = rng.integers(50, size=n + m)
+        widths = 10 ** rng.uniform(-3, -1, (50, 1))
+        both = rng.random((50, d))[cluster] + widths[cluster] * rng.normal(size=(n + m, d))
+    elif kind == "duplicates":
+        both = rng.choice(rng.random((n // 100, d)), n + m)
+        both[n:] += rng.normal(0, 0.01, (m, d))
+    elif kind == "surface":  # Four dimensions, curved through d.
+        both = np.sin(rng.random((n + m, 4)) @ rng.normal(size=(4, d)))
+    else:
+        both = rng.random((n + m, d))
+    points, queries = both[:n], both[n:]
+    if kind == "sorted":
+        return points[points[:, 0].argsort()], queries[queries[:, 0].argsort()]
+    return points, queries
+
+
+def labels(points: Floats) -> np.ndarray:
+    """Three classes that follow the first column, with noise."""
+    noisy = points[:, 0] + np.random.default_rng(1).normal(0, points[:, 0].std() / 2, len(points))
+    return np.digitize(noisy, np.quantile(noisy, [1 / 3, 2 / 3]))

@@ -1,0 +1,91 @@
+"""Timing rivals against each other, and tables of the results. Each group's `run(quick)` yields `Table`s."""
+
+import math
+import time
+import tracemalloc
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+# A call shorter than this is repeated, so that the clock's own cost does not count.
+SHORTEST_TIMING = 0.005
+
+
+def race(
+    calls: Mapping[str, Callable[[], object]], *, seconds: float = 0.6, rounds: int = 9
+) -> dict[str, float]:
+    """The best time of each call. They take turns, so that a busy moment cannot favour one.
+
+    The first is ours. After one round, a peer that takes twice as long as the best peer drops out.
+    There are at least two rounds, and no more once `seconds` have passed.
+    """
+    deadline = time.perf_counter() + seconds
+    best = {name: timed(call) for name, call in calls.items()}
+    ours, *peers = calls
+    running = [ours, *(name for name in peers if best[name] < 2 * min(best[peer] for peer in peers))]
+    for _ in range(rounds - 1):
+        for name in running:
+            best[name] = min(best[name], timed(calls[name], math.ceil(SHORTEST_TIMING / best[name])))
+        if time.perf_counter() > deadline:
+            break
+    return best
+
+
+def timed(call: Callable[[], object], repeats: int = 1) -> float:
+    """The mean seconds that the call takes."""
+    start = time.perf_counter()
+    for _ in range(repeats):
+        call()
+    return (time.perf_counter() - start) / repeats
+
+
+def traced(call: Callable[[], object]) -> tuple[int, int]:
+    """The bytes that the call's result holds, and the most bytes in use at once, by Python's own count."""
+    tracemalloc.start()
+    try:
+        _result = call()
+        return tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+
+
+def duration(seconds: float) -> str:
+    """A time to three figures, in a unit that suits it."""
+    scale, unit = (1e6, "µs") if seconds < 0.9995e-3 else (1e3, "ms") if seconds < 0.9995 else (1, "s")
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def ratio(value: float) -> str:
+    """How many times faster: above 1, kdlearn wins."""
+    return f"{value:,.0f}x" if value >= 10 else f"{value:.1f}x" if value >= 1 else f"{value:.2g}x"
+
+
+@dataclass
+class Table:
+    """Rows of text under a title and a header. It prints as Markdown."""
+
+    title: str
+    header: Sequence[str]
+    rows: list[Sequence[object]] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        lines: Iterable[Sequence[object]] = [self.header, ["---"] * len(self.header), *self.rows]
+        return f"**{self.title}**\n\n" + "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+class Comparison(Table):
+    """A table with a row for each race: our time, the fastest peer's, and the ratio. It ends with their mean."""
+
+    def __init__(self, title: str, header: Sequence[str]) -> None:
+        super().__init__(title, [*header, "kdlearn", "Fastest peer", "Its time", "Ratio"])
+        self.ratios: list[float] = []
+
+    def add(self, cells: Sequence[object], times: Mapping[str, float]) -> None:
+        """Record what `race` returned."""
+        ours, *peers = times
+        peer = min(peers, key=times.__getitem__)
+        self.ratios.append(times[peer] / times[ours])
+        self.rows.append([*cells, duration(times[ours]), peer, duration(times[peer]), ratio(self.ratios[-1])])
+
+    def __str__(self) -> str:
+        mean = math.exp(sum(map(math.log, self.ratios)) / len(self.ratios))
+        return f"{super().__str__()}\n\nGeometric mean {ratio(mean)}; worst row {ratio(min(self.ratios))}."
