@@ -1,6 +1,6 @@
 """Laying out an explorer's figure, in a browser's pixels from the top left corner."""
 
-import textwrap
+import re
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from ..plot import style
+from ..plot.lettering import Lettering, width_of
 
 MARGIN = 18
 
@@ -29,8 +30,8 @@ class Page:
     def write(
         self, x: float, y: float, text: str, size: float = 10, colour: str = style.INK, **more: Any
     ) -> None:
-        """Text whose first line stands on the height `y`."""
-        style.write(self.ax, x, y, text, size, colour, **{"va": "baseline", **more})
+        """A line of text that stands on the height `y`. `ha` aligns it."""
+        self.ax.add_artist(Lettering(x, y, text, size, colour, **more))
 
     def heading(self, text: str, aside: str = "") -> None:
         """The line at the top, and a quieter note at its right-hand end."""
@@ -39,14 +40,18 @@ class Page:
             self.write(self.width - MARGIN, 28, aside, 9.5, style.MUTED, ha="right")
 
     def explain(self, text: str) -> None:
-        """Up to three lines under the heading."""
-        self.write(
-            MARGIN,
-            40,
-            "\n".join(textwrap.wrap(text, int(self.width / 7.4), max_lines=3)),
-            va="top",
-            linespacing=1.4,
-        )
+        """Up to three lines under the heading, in smaller type if they need it."""
+        room = (self.width - 2 * MARGIN) * 72 / 96
+        size = min(10, 2.6 * room / width_of(text, 1))
+        lines: list[str] = []
+        # A comma or a sign between numbers is no place to break a line.
+        for word in re.split(r"(?<![<=>])(?<!\d,) (?![<=>])", text):
+            if lines and width_of(f"{lines[-1]} {word}", size) <= room:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        for number, line in enumerate(lines):
+            self.write(MARGIN, 52 + 18 * number, line, size, gid="explanation")
 
     def box(self, left: float, top: float, width: float, height: float, colour: str, **more: Any) -> None:
         """A filled rectangle."""

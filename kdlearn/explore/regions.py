@@ -14,7 +14,7 @@ from ..validation import as_points, check_choice
 from .base import Explorer, Frame
 from .controls import k_slider, labelled, p_slider
 from .page import Page
-from .polls import Scene, make_folds, poll_for
+from .polls import Scene, compile_meanwhile, make_folds, poll_for
 
 __all__ = ["decision_regions"]
 
@@ -63,6 +63,9 @@ def decision_regions(
         controls["x_feature"].layout.margin = gap
         rows.append([controls["x_feature"], controls["y_feature"]])
 
+    for control in controls.values():
+        control.observe(lambda change: compile_meanwhile(), "value")
+
     def stage(figure: Figure, x_feature: int = features[0], y_feature: int = features[1]) -> Frame:
         points, page = table[:, [x_feature, y_feature]], Page(figure)
         scene = Scene(points, classes.codes, regions_view(points), folds)
@@ -74,9 +77,13 @@ def decision_regions(
         for top, name in ((88, "training rows"), (144, "cross-validated")):
             page.write(SIDE, top, name)
             page.box(SIDE, top + 9, BAR_WIDTH, 11, style.FAINT)
+        last_k = 0
 
         def frame(k: int, p: float, weights: str, standardize: bool) -> None:
-            on_grid, *accuracies = poll_for(scene, p, weights, standardize).result(k)
+            nonlocal last_k
+            # While p is being dragged, no search is used twice, so each finds only what it needs.
+            on_grid, *accuracies = poll_for(scene, p, weights, standardize).result(k, look_ahead=k != last_k)
+            last_k = k
             draw_regions(ax, scene.box, on_grid, classes.looks)
             classes.draw(ax, points)
             page.heading(f"k = {k}, {p_text(p)}")

@@ -77,11 +77,14 @@ def draw_regions(ax: Axes, box: Floats, winners: Rows, looks: Sequence[dict[str,
     # A border that no class wins closes every outline, just out of sight.
     table = np.pad(np.pad(winners.reshape(cells, cells).astype(np.int8), 1, "edge"), 1, constant_values=-1)
     cell = (box[1] - box[0]) / (cells - 1)
+    x, y = np.meshgrid(*(box[0] + cell * np.arange(-2, cells + 2)[:, None]).T)
     for code, look in enumerate(looks):
-        tracer = contour_generator(z=table == code, line_type="ChunkCombinedCode")
-        outline: Any = tracer.lines(0.5)
+        outline: Any = contour_generator(x, y, table == code, line_type="ChunkCombinedCode").lines(0.5)
         (corners,), (moves,) = outline
         if corners is not None:
-            path = Path(box[0] + (corners - 2) * cell, moves)
+            # Averaging each corner with its neighbours softens the grid's staircase by under half a cell.
+            inner = (moves == Path.LINETO)[1:-1, None]
+            np.copyto(corners[1:-1], (corners[:-2] + 2 * corners[1:-1] + corners[2:]) / 4, where=inner)
             paint = {"fc": style.tint(look["mfc"], 0.19), "ec": style.tint(style.MUTED, 0.75), "lw": 0.6}
-            ax.add_artist(PathPatch(path, **paint, joinstyle="round", snap=False, gid=f"region {code}"))
+            region = PathPatch(Path(corners, moves), **paint, joinstyle="round", snap=False, zorder=0.5)
+            ax.add_artist(region).set_gid(f"region {code}")
