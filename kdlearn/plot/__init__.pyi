@@ -12,6 +12,7 @@ from .figure import panels as panels
 from .geometry import directions as directions
 from .geometry import routes as routes
 from .geometry import voronoi as voronoi
+from .heaps import heap as heap
 from .lines import curves as curves
 from .lines import k_scores as k_scores
 from .regions import decision_regions as decision_regions
