@@ -24,4 +24,4 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: site
-          path: docs/_build
+          path: docs/_build/html
