@@ -1,0 +1,9 @@
+"""The exercises, and `check`, which tries a learner's function on them."""
+
+from .catalogue import catalogue
+from .checker import check
+from .exercise import Exercise, Fault
+from .trees import Tree
+from .verdict import Verdict
+
+__all__ = ["Exercise", "Fault", "Tree", "Verdict", "catalogue", "check"]

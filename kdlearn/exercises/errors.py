@@ -1,0 +1,69 @@
+"""Explaining an exception in the learner's code."""
+
+import linecache
+import re
+import traceback
+
+from .exercise import Fault
+from .sandbox import MAX_DEPTH, OutOfLines, TooDeep, is_learners
+from .text import clipped
+from .trees import Unusable
+
+HINTS = {
+    r"'NoneType' object has no attribute '(point|row|axis|left|right)'": (
+        "A missing child is None, and a node may have just one child. Test for None before using a node."
+    ),
+    r"not supported between instances of '(Node|NoneType)' and '(Node|NoneType)'": (
+        "When tuples tie on their first entry, Python compares the next, and nodes have no order. "
+        "Put something that never ties, such as the row or a counter, before the node."
+    ),
+    r"^UnboundLocalError": (
+        "Assigning to a name inside a function makes it local to that function. To update a variable of "
+        "the enclosing function, declare it nonlocal."
+    ),
+    r"^NameError": "Check the spelling, and run the cells that import or define that name.",
+    r"truth value of an array": (
+        "Comparing arrays gives an answer for each entry. Use .all() or .any(), or compare one coordinate."
+    ),
+    r"unsupported operand type\(s\) for -: 'tuple' and 'tuple'": (
+        "Tuples cannot be subtracted. Use math.dist, or make one of them an array."
+    ),
+}
+
+
+def describe_error(error: BaseException) -> Fault:
+    """The fault that an exception stands for."""
+    if isinstance(error, Unusable):
+        return Fault(str(error))
+    if isinstance(error, OutOfLines):
+        return Fault(
+            "It was stopped after far more steps than this input needs. It may be in an endless loop.",
+            "Check that every pass of each loop brings its end closer, and that no work is done twice.",
+            kind="endless",
+        )
+    if isinstance(error, TooDeep | RecursionError):
+        return Fault(
+            f"It was stopped in an endless recursion, over {MAX_DEPTH} calls deep (a RecursionError).",
+            "A recursion needs a case that returns at once, and each call must come closer to that case.",
+            kind="endless",
+        )
+    message = clipped(_message(error), lines=6)
+    hint = next((hint for pattern, hint in HINTS.items() if re.search(pattern, message)), "")
+    return Fault(f"{message}{_place(error)}", hint, kind="raised")
+
+
+def _message(error: BaseException) -> str:
+    try:
+        return f"{type(error).__name__}: {error}".removesuffix(": ")
+    except Exception:  # The learner's own exception class may have a broken __str__.
+        return type(error).__name__
+
+
+def _place(error: BaseException) -> str:
+    """The last line of the learner's own code that ran."""
+    places = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if is_learners(frame)]
+    if not places:
+        return ""
+    frame, line = places[-1]
+    source = linecache.getline(frame.f_code.co_filename, line or 0).strip()
+    return f"\nat line {line}: {source}".removesuffix(": ")

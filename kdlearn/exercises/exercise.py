@@ -1,0 +1,100 @@
+"""What an exercise is made of."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from .values import fresh, plain, same
+
+# Unlike NumPy's newer generators, RandomState promises the same numbers in every version.
+Random = np.random.RandomState
+Case = tuple[Any, ...]
+Cases = Callable[[Random], Iterable[Case]]
+Function = Callable[..., Any]
+Kind = Literal["wrong", "none", "raised", "endless", "changed", "wasteful", "repeats"]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """What is wrong with one answer. A search may name the row that it `missed`, to have it drawn."""
+
+    text: str = ""
+    hint: str = ""
+    missed: int | None = None
+    kind: Kind = "wrong"
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    """A model answer, the inputs to try, and how to judge and explain what comes back.
+
+    `solve` gives the exercise its name, its parameters and, in its docstring's first line, its task.
+    `cases(random)` yields tuples of arguments, small ones first. docs/exercises.md explains the options.
+    """
+
+    solve: Function
+    cases: Cases
+    _: KW_ONLY
+    allows: Callable[..., object] = lambda *arguments: True
+    judge: Callable[..., Fault | str | None] | None = None
+    mistakes: Mapping[Function, str] = field(default_factory=dict)
+    shrink: Sequence[str] = ()
+    coordinates: str = ""
+    may_change: str = ""
+    must_prune: Cases | None = None
+    may_visit: Callable[..., set[int]] | None = None
+
+    @property
+    def name(self) -> str:
+        """What `check` knows the exercise by."""
+        return self.solve.__name__
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        """The names of the arguments, in order."""
+        return list(inspect.signature(self.solve).parameters)
+
+    @property
+    def signature(self) -> str:
+        """The call as the chapter states it."""
+        return f"{self.name}({', '.join(self.parameters)})"
+
+    @property
+    def task(self) -> str:
+        """One line that says what to return."""
+        return (inspect.getdoc(self.solve) or "").partition("\n")[0]
+
+    @cached_property
+    def checked_cases(self) -> list[Case]:
+        """The inputs of every check."""
+        return self.draw_cases(seed=0)
+
+    @cached_property
+    def pruning_cases(self) -> list[Case]:
+        """The large trees on which visits are counted."""
+        return list(self.must_prune(Random(0))) if self.must_prune else []
+
+    def draw_cases(self, *, seed: int) -> list[Case]:
+        """The allowed inputs that one seed gives."""
+        return [case for case in self.cases(Random(seed)) if self.allows(*fresh(case))]
+
+    def expected(self, case: Case) -> Any:
+        """The model answer, as plain Python values."""
+        return plain(self.solve(*fresh(case)))
+
+    def fault(self, answer: Any, case: Case) -> Fault | None:
+        """What is wrong with a plain answer, or None if it is right."""
+        if answer is None and self.expected(case) is not None:
+            hint = "Every path through the function needs a return. Printing a value does not return it."
+            return Fault(hint=hint, kind="none")
+        if self.judge is None:
+            return None if same(answer, self.expected(case)) else Fault()
+        try:
+            complaint = self.judge(answer, *fresh(case))
+        except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
+            return Fault(f"The answer does not have the form asked for. {self.task}")
+        return Fault(complaint) if isinstance(complaint, str) else complaint

@@ -1,0 +1,88 @@
+"""Judging lists of neighbours by brute force. Among equally near points, any choice is right."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from ..search.textbook.node import Node
+from ..validation import Floats
+from .exercise import Fault
+from .text import show
+from .trees import nodes
+
+Distances = Mapping[int, float]
+# Two right ways to work out a distance differ by far less than this share of it.
+ROUNDING = 1e-10
+
+
+def distances_in_table(points: Floats, query: Floats) -> Distances:
+    """Each row's distance from the query."""
+    centre = query.tolist()
+    return {row: math.dist(point, centre) for row, point in enumerate(points.tolist())}
+
+
+def distances_in_tree(root: Node, query: Floats) -> Distances:
+    """The distance from the query to each row of a tree."""
+    centre = query.tolist()
+    return {node.row: math.dist(node.point, centre) for node in nodes(root)}
+
+
+def ranked(distances: Distances) -> list[int]:
+    """The rows by distance, and then by row."""
+    return sorted(distances, key=lambda row: (distances[row], row))
+
+
+def is_nearer(a: float, b: float) -> bool:
+    """Whether one distance is less than another by more than rounding."""
+    return a < b * (1 - ROUNDING)
+
+
+def judge_row(answer: Any, distances: Distances, *, in_tree: bool = True) -> Fault | None:
+    """What is wrong with this as the nearest row."""
+    if type(answer) is not int:
+        return Fault(
+            "The answer must be one row number, such as node.row: not a node, a point or a distance."
+        )
+    return judge_nearest_rows([answer], distances, 1, in_tree=in_tree)
+
+
+def judge_rows(answer: Any, distances: Distances) -> Fault | None:
+    """What stops this from being a list of different rows."""
+    if not isinstance(answer, list | tuple) or any(type(row) is not int for row in answer):
+        return Fault("The answer must be a list of row numbers, as integers, with no distances or points.")
+    if unknown := [row for row in answer if row not in distances]:
+        return Fault(f"There is no row {show(unknown[0])}. Rows are counted from 0.")
+    if len(set(answer)) < len(answer):
+        return Fault(
+            f"Row {max(answer, key=answer.count)} is in the answer more than once.",
+            "One point is being offered twice. Offer each point at one place only, on the way down or on "
+            "the way back up, and search each subtree at most once.",
+        )
+    return None
+
+
+def judge_nearest_rows(answer: Any, distances: Distances, k: int, *, in_tree: bool = True) -> Fault | None:
+    """What is wrong with this as the k nearest rows, nearest first."""
+    if fault := judge_rows(answer, distances):
+        return fault
+
+    def at(row: int) -> str:
+        return f"at distance {show(distances[row], digits=6)}"
+
+    left_out = min(distances.keys() - set(answer), key=lambda row: (distances[row], row), default=None)
+    missed = left_out if in_tree else None
+    if len(answer) != k:
+        text = f"With k = {k} the answer must hold {k} of the rows, but it holds {len(answer)}."
+        return Fault(text, missed=missed if len(answer) < k else None)
+    farthest = max(answer, key=distances.__getitem__)
+    if left_out is not None and is_nearer(distances[left_out], distances[farthest]):
+        return Fault(
+            f"Row {farthest} is {at(farthest)}, but row {left_out} is {at(left_out)}.", missed=missed
+        )
+    for first, second in zip(answer, answer[1:], strict=False):
+        if is_nearer(distances[second], distances[first]):
+            return Fault(
+                f"The rows are right, but row {first}, {at(first)}, is before row {second}, {at(second)}.",
+                "Sort the rows, nearest first, before you return them. A heap's list is not in sorted order.",
+            )
+    return None

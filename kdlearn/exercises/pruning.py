@@ -1,0 +1,36 @@
+"""Judging whether a search that gives right answers also skips most of the tree."""
+
+from statistics import fmean
+
+from .attempt import Attempt, Trial
+from .exercise import Exercise
+from .trees import Tree
+from .verdict import Verdict
+
+LARGEST_SHARE = 0.2
+HINT = (
+    "Search the query's own side of a plane first. Then cross only if the gap to the plane, without its "
+    "sign, is within the distance that a point must beat. Read no points in the subtrees that you skip."
+)
+
+
+def judge_pruning(exercise: Exercise, attempts: list[Attempt]) -> Verdict:
+    """The verdict on the attempts at the exercise's large trees, all of which were answered rightly."""
+    model = Trial(exercise, exercise.solve)
+    total = _mean_size(attempts)
+    visited, needed = _mean_visits(attempts), _mean_visits([model.attempt(a.case) for a in attempts])
+    count = f"On trees of {total:,} nodes it visited {visited:,} on average."
+    if needed <= LARGEST_SHARE * total:
+        count += f" The course's own search visits {needed:,}."
+    if visited <= LARGEST_SHARE * total:
+        return Verdict("Passed", "", count, hint=HINT if visited > 3 * needed else "")
+    trouble = "never prunes" if visited == total else "prunes too little"
+    return Verdict("Not yet", f"{exercise.name} gives right answers, but {trouble}.", count, hint=HINT)
+
+
+def _mean_size(attempts: list[Attempt]) -> int:
+    return round(fmean(len(value.points) for a in attempts for value in a.case if isinstance(value, Tree)))
+
+
+def _mean_visits(attempts: list[Attempt]) -> int:
+    return round(fmean(len(attempt.visits.rows) for attempt in attempts))

@@ -1,0 +1,129 @@
+"""Running a learner's code so that its mistakes end in a verdict. This is no defence against malice."""
+
+import io
+import random
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+MAX_DEPTH = 900
+MAX_PRINTED = 2_000
+
+
+class OutOfLines(BaseException):
+    """The code ran more lines than it was allowed. `except Exception` does not catch this."""
+
+
+class TooDeep(BaseException):
+    """The code was more than MAX_DEPTH calls deep."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a call returned or raised, and the start of what it printed."""
+
+    answer: Any
+    error: BaseException | None
+    printed: str
+
+
+def run(call: Callable[[], Any], *, lines: int) -> Run:
+    """Make the call, stopping it after that many lines of the learner's code. Ctrl-C still interrupts."""
+    output, answer, error = _Output(), None, None
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002
+    with redirect_stdout(output), redirect_stderr(output), np.errstate(all="ignore"):
+        previous = sys.gettrace()
+        sys.settrace(_Budget(lines).on_call)
+        try:
+            answer = call()
+        except KeyboardInterrupt:
+            raise
+        except BaseException as raised:
+            error = raised
+        finally:
+            sys.settrace(previous)
+    return Run(answer, error, output.text)
+
+
+@contextmanager
+def settings_restored() -> Iterator[None]:
+    """Put back the interpreter's settings that `run`, or the code it runs, may change."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+    limit, keyboard = sys.getrecursionlimit(), sys.stdin
+    # Python's own limit must lie beyond ours: reaching it inside the tracer would switch the tracer off.
+    sys.setrecursionlimit(max(limit, 4 * MAX_DEPTH))
+    sys.stdin = io.StringIO()
+    try:
+        with warnings.catch_warnings(action="ignore"), np.printoptions():
+            yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)  # noqa: NPY002
+        sys.setrecursionlimit(limit)
+        sys.stdin = keyboard
+
+
+def is_learners(frame: FrameType) -> bool:
+    """Whether a frame runs the learner's code. Libraries are not counted, and never stopped halfway."""
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    if package == "kdlearn" or package in sys.stdlib_module_names:
+        return False
+    return "site-packages" not in frame.f_code.co_filename and "dist-packages" not in frame.f_code.co_filename
+
+
+class _Budget:
+    def __init__(self, lines: int) -> None:
+        self.lines = lines
+        self.depth = 0
+        self.stop: type[BaseException] = OutOfLines
+
+    def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if not is_learners(frame):
+            return None
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            self.lines, self.stop = 0, TooDeep
+        return self.on_step
+
+    def on_step(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if event == "return":
+            self.depth -= 1
+        elif event == "line":
+            self.lines -= 1
+            if self.lines < 0:
+                frame.f_trace = _Rearm(self, frame)
+                raise self.stop
+        return self.on_step
+
+
+class _Rearm:
+    """Turns tracing back on, so that a bare `except` cannot swallow the stop and carry on looping.
+
+    When a trace function raises, Python switches tracing off and then drops the frame's `f_trace`.
+    This object is put there to be dropped.
+    """
+
+    def __init__(self, budget: _Budget, frame: FrameType) -> None:
+        self.budget, self.frame = budget, frame
+
+    def __call__(self, frame: FrameType, event: str, argument: Any) -> None:
+        return None
+
+    def __del__(self) -> None:
+        sys.settrace(self.budget.on_call)
+        self.frame.f_trace = self.budget.on_step
+
+
+class _Output(io.StringIO):
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text += text[: MAX_PRINTED - len(self.text)]
+        return len(text)
