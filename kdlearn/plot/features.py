@@ -1,0 +1,111 @@
+"""Ways to look at more than two features."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from ..validation import Floats, as_point, as_points, check_width
+from . import plane, style
+from .figure import axes_for, panels
+
+__all__ = ["pairs", "points_3d", "profiles"]
+
+MAX_PAIRED_FEATURES = 6
+MAX_PROFILED_FEATURES = 30
+
+
+def pairs(X: ArrayLike, y: ArrayLike, *, names: Sequence[object] | None = None) -> list[Axes]:
+    """A panel for every pair of features, in a figure of their own. Each axis has its own scale."""
+    table = _as_table(X, 2, MAX_PAIRED_FEATURES)
+    side = table.shape[1] - 1
+    texts, classes = plane.axis_names(names, X, side + 1), plane.as_classes(y, len(table))
+    size = min(3.5, 7.6 / side)
+    grid = panels(side * side, columns=side, size=(size, size * 0.9), sharex="col", sharey="row")
+    drawn = []
+    for position, ax in enumerate(grid):
+        row, across = divmod(position, side)
+        if across > row:
+            ax.remove()
+            continue
+        shown = table[:, [across, row + 1]]
+        outer = [texts[across] if row == side - 1 else "", texts[row + 1] if across == 0 else ""]
+        outer = [style.shorten(text, int(11 * size)) for text in outer]
+        plane.frame(ax, plane.view(shown, equal=False, margin=0.06), outer, None, equal=False)
+        ax.locator_params(nbins=5)
+        classes.draw(ax, shown)
+        drawn.append(ax)
+    style.legend(drawn[0], classes.entries(), loc="upper left", bbox_to_anchor=(1.05, 1))
+    if side > 1 and (key := drawn[0].get_legend()):
+        key.set_in_layout(False)  # It stands in the empty corner.
+    return drawn
+
+
+def points_3d(
+    X: ArrayLike, y: ArrayLike, *, names: Sequence[object] | None = None, turn: float = -60
+) -> Axes:
+    """Three features in perspective, in a figure of their own. `turn` moves the viewer round, in degrees."""
+    table = _as_table(X, 3, 3)
+    texts, classes = plane.axis_names(names, X, 3), plane.as_classes(y, len(table))
+    flat = axes_for(None, (6.8, 4.6))
+    ax: Any = flat.figure.add_subplot(projection="3d", elev=18, azim=turn, facecolor="white")
+    flat.remove()
+    for code, look in enumerate(classes.looks):
+        ax.plot(*table[classes.codes == code].T, **look)
+    for axis, text in zip((ax.xaxis, ax.yaxis, ax.zaxis), texts, strict=True):
+        axis.set_label_text(text, **style.text_style())
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axis.set_pane_color(style.tint(style.FAINT, 0.4))
+    ax.tick_params(labelcolor=style.MUTED, labelsize=9)
+    style.legend(ax, classes.entries(), loc="upper left", bbox_to_anchor=(1.08, 0.9))
+    return ax
+
+
+def profiles(
+    X: ArrayLike,
+    y: ArrayLike,
+    query: ArrayLike,
+    rows: ArrayLike,
+    *,
+    names: Sequence[object] | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """A query and some `rows` of `X`, such as its neighbours, as lines across all the features.
+
+    Each line shows the row's value minus the query's, so the query itself is the level line at zero.
+    """
+    table, centre = _as_table(X, 1, MAX_PROFILED_FEATURES), as_point(query, "query")
+    check_width(centre, "query", table.shape[1], "X")
+    texts, classes = plane.axis_names(names, X, len(centre)), plane.as_classes(y, len(table))
+    chosen, places = np.asarray(rows).ravel(), np.arange(len(centre))
+    looks = [
+        look | style.line(0) | {"color": look["mfc"], "lw": 1} for look in style.class_looks(classes.names, 7)
+    ]
+
+    ax = axes_for(ax, (6.4, 3.2))
+    style.dress(ax, "", "difference from the query", title)
+    for row in chosen:
+        ax.plot(places, table[row] - centre, **looks[classes.codes[row]], gid=f"row {row}")
+    level = plane.QUERY | {"ls": "-", "color": style.INK, "ms": 12}
+    ax.plot(places, np.zeros(len(places)), **level)
+    few = len(places) <= 4
+    ticks = [style.shorten(text, 24).replace(" ", "\n" if few else " ") for text in texts]
+    ax.set_xticks(places, ticks, rotation=0 if few else 90, **style.text_style(9))
+    style.legend(ax, [*zip(classes.names, looks, strict=True), ("query", level)])
+    return ax
+
+
+def _as_table(X: ArrayLike, fewest: int, most: int) -> Floats:
+    table = as_points(X, "X")
+    if not fewest <= table.shape[1] <= most:
+        wanted = f"{most}" if fewest == most else f"from {fewest} to {most}"
+        raise ValueError(
+            f"This picture needs {wanted} columns, but X has {table.shape[1]}. "
+            f"Choose some, as in np.asarray(X)[:, :{most}], or add more."
+        )
+    plane.check_size(len(table), plane.MAX_POINTS)
+    return table
