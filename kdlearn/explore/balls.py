@@ -42,7 +42,7 @@ def unit_balls(
         def frame(p: float) -> None:
             draw_ball(left, np.zeros(2), 1, p, style.PURPLE, lw=2)
             distances, verdict = draw_nearer(right, centre, table, texts, p)
-            both = [f"{text} is {distance:.4g} away" for text, distance in zip(texts, distances, strict=True)]
+            both = [f"{text} is {distance:.5g} away" for text, distance in zip(texts, distances, strict=True)]
             page.heading(f"{p_text(p)}: {verdict}", ";  ".join(both))
 
         return frame

@@ -2,13 +2,14 @@
 
 import html
 import inspect
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.text import Text
+from matplotlib.legend import Legend
 
 from ..plot import png
 from ..plot.figure import DPI, Picture, bundle, no_font_warnings
@@ -16,6 +17,9 @@ from ..plot.figure import DPI, Picture, bundle, no_font_warnings
 __all__ = ["Explorer"]
 
 Frame = Callable[..., None]
+
+# JupyterLab can deliver a slider's events on one thread while a cell sets a control on another.
+_DRAWING = threading.RLock()
 
 
 class Explorer:
@@ -75,10 +79,11 @@ class Explorer:
 
     @property
     def texts(self) -> list[str]:
-        """The words in the picture now shown."""
-        return [
-            text.get_text() for text in self.figure.findobj(Text) if text.get_visible() and text.get_text()
-        ]
+        """The words in the picture now shown, apart from the numbers along the axes."""
+        shown = [text for legend in self.figure.findobj(Legend) for text in legend.get_texts()]
+        for ax in self.figure.axes:
+            shown += [ax.title, ax.xaxis.label, ax.yaxis.label, *ax.texts]
+        return [text.get_text() for text in shown if text.get_text()]
 
     def __repr__(self) -> str:
         return f"<explorer: {self.name}. Run this cell in JupyterLab to get its controls.>"
@@ -92,7 +97,8 @@ class Explorer:
         if getattr(change.owner, "is_settling", False):
             return
         try:
-            self._draw()
+            with _DRAWING:
+                self._draw()
         except Exception as error:
             # JupyterLab sends an error in a callback to a log that learners never open.
             message = html.escape(f"The picture could not be redrawn. {type(error).__name__}: {error}")
@@ -117,7 +123,11 @@ class Explorer:
     def _set_stage(self, values: dict[str, Any]) -> None:
         self._staged_for = self._drawn_for = None
         self.figure.clear()
-        self._frame = self._stage(self.figure, **values)
+        frame = self._stage(self.figure, **values)
+        self._frame = frame if callable(frame) else None
+        # Subplots need room made for their labels and legends. Axes placed by hand stay where they are.
+        has_subplots = any(ax.get_subplotspec() for ax in self.figure.axes)
+        self.figure.set_layout_engine("compressed" if has_subplots else "none")
         self._canvas.draw()
         self._backdrop = self._canvas.copy_from_bbox(self.figure.bbox)
         self._scenery = {artist for ax in self.figure.axes for artist in ax.get_children()}

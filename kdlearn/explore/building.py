@@ -84,7 +84,7 @@ def describe(
     reason = {
         "cyclic": f"The axes take turns, and this level is for {axis}.",
         "variance": f"Here the variance is {spread[0]:.3g} in {names[0]} and {spread[1]:.3g} in {names[1]}.",
-        "global_variance": f"The axes take turns, the most varied overall first, and this level is for {axis}.",
+        "global_variance": f"The axes take turns, most varied first, and this level is for {axis}.",
     }[rule]
     middle = inside.index(node)
     values = [f"{other.point[node.axis]:.4g}" for other in inside]

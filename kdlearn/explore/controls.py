@@ -42,6 +42,7 @@ class PSlider(widgets.SelectionSlider):
 
     # New options send the value to the first stop for a moment. An explorer does not draw that.
     is_settling = False
+    options: Any
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "value" and self.comm and value is not None:

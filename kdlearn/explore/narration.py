@@ -17,7 +17,7 @@ def narrate(
         wanted = "the point" if after.k == 1 else f"the {after.k} points"
         return (
             "Start",
-            f"Find {wanted} nearest to ({x:.6g}, {y:.6g}). The search begins at the root, with an empty heap.",
+            f"Find {wanted} nearest to ({x:.6g}, {y:.6g}). Begin at the root, with an empty heap.",
         )
     name = texts[event.node]
     if event.kind == "descend":
@@ -41,7 +41,8 @@ def _descent(node: Node, moment: Moment, name: str, axis: str) -> str:
     value, plane = moment.query[node.axis], node.point[node.axis]
     side = "left" if value < plane else "right"
     missing = "" if sides(node, moment.query)[0] else f" There is no {side} child, so the way down ends here."
-    return f"{name} splits on {axis}. The query's {axis} is compared with the node's: {_compare(value, plane)}, so go {side}.{missing}"
+    numbers = _compare(value, plane)
+    return f"{name} splits on {axis}. Compare the query's {axis} with it: {numbers}, so go {side}.{missing}"
 
 
 def _offer(event: Event, before: Moment, after: Moment, texts: Mapping[Node, str]) -> tuple[str, str]:

@@ -7,14 +7,18 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
+from IPython import get_ipython
+from numpy.typing import NDArray
 
 from ..learn.folds import make_splitter, standardise
 from ..learn.voting import neighbour_weights, winners
 from ..plot.regions import grid, grid_cells
 from ..search import auto
 from ..validation import Floats, Rows
+from .landslides import CONTESTED, landslides
 
 CELLS, FOLDS = 200, 5
 
@@ -34,7 +38,7 @@ class Scene:
 class Ballots:
     """The classes and weights of some queries' neighbours, which decide the vote for any k up to `depth`."""
 
-    def __init__(self, codes: Rows, distances: Floats, weights: str) -> None:
+    def __init__(self, codes: NDArray[Any], distances: Floats, weights: str) -> None:
         self.depth = codes.shape[1]
         self._voters = codes, neighbour_weights(distances, weights), int(codes.max()) + 1
         self._decided: dict[int, Rows] = {}
@@ -55,48 +59,56 @@ class Poll:
 
     def __init__(self, scene: Scene, p: float, weights: str, standardize: bool) -> None:
         self.scene, self.p, self.weights, self.standardize = scene, p, weights, standardize
-        self._covered = range(0)
+        self._ks = range(0)
 
     def result(self, k: int, *, look_ahead: bool) -> tuple[Rows, float, float | None]:
         """The winners on the grid, the training accuracy, and the cross-validated one if the folds allow.
 
-        With `look_ahead`, any new search also finds the neighbours for the next values of k.
+        With `look_ahead`, any new search also serves the values of k near this one.
         """
-        scene = self.scene
-        if k not in self._covered:
-            self._search(k, 2 * k + 20 if look_ahead else k)
-        on_grid, on_points = np.split(self._everywhere.winners(k), [-len(scene.points)])
-        training = float(np.mean(on_points == scene.codes))
-        if self._held_out is None or k > self._held_out.depth:
-            return on_grid, training, None
-        tests = [test for _, test in scene.folds]
-        right = self._held_out.winners(k) == scene.codes[np.concatenate(tests)]
-        by_fold = np.split(right, np.cumsum([len(test) for test in tests[:-1]]))
-        return on_grid, training, float(np.mean([fold.mean() for fold in by_fold]))
+        if k not in self._ks:
+            self._search(k, 14 + k // 4 if look_ahead else 0)
+        on_points, contested = np.split(self._ballots.winners(k), [len(self.scene.points)])
+        on_grid = self._sure.copy()
+        on_grid[on_grid == CONTESTED] = contested
+        return on_grid, float(np.mean(on_points == self.scene.codes)), self._cross_validate(k)
 
-    def _search(self, k: int, wanted: int) -> None:
-        points, folds = self.scene.points, self.scene.folds
-        # The grid coarsens past k = 200, 400, 800 and so on, so that a picture depends on k alone.
-        ceiling = 200 << ((k - 1) // 200).bit_length()
-        depth = min(wanted, ceiling, len(points))
+    def _cross_validate(self, k: int) -> float | None:
+        if self._held_out is None or k > self._held_out.depth:
+            return None
+        tests = [test for _, test in self.scene.folds]
+        right = self._held_out.winners(k) == self.scene.codes[np.concatenate(tests)]
+        by_fold = np.split(right, np.cumsum([len(test) for test in tests[:-1]]))
+        return float(np.mean([fold.mean() for fold in by_fold]))
+
+    def _search(self, k: int, spare: int) -> None:
         if auto.is_compiled():
             auto.warm_up()
-        queries = np.vstack([grid(self.scene.box, grid_cells(ceiling, CELLS)), points])
-        self._everywhere = Ballots(*self._neighbours(np.arange(len(points)), queries, depth), self.weights)
-        self._held_out = None
-        if folds:
-            fold_depth = min(depth, *(len(train) for train, _ in folds))
-            found = [self._neighbours(train, points[test], fold_depth) for train, test in folds]
-            codes, distances = map(np.vstack, zip(*found, strict=True))
-            self._held_out = Ballots(codes, distances, self.weights)
-        self._covered = range(1 if ceiling == 200 else ceiling // 2 + 1, depth + 1)
+        points, codes, folds = self.scene.points, self.scene.codes, self.scene.folds
+        # The grid coarsens past k = 200, 400, 800 and so on. One search never serves two grids.
+        ceiling = 200 << ((k - 1) // 200).bit_length()
+        floor = ceiling // 2 + 1 if ceiling > 200 else 1
+        ks = range(max(k - spare, floor), min(k + spare, ceiling, len(points)) + 1)
+        known, cells = self._scaled(points, grid(self.scene.box, grid_cells(ceiling, CELLS)))
+        index = auto.AutoIndex(known)
+        sure = landslides(index, codes, cells, ks, self.p, self.weights)
+        distances, rows = index.query(np.vstack([known, cells[sure == CONTESTED]]), ks[-1], p=self.p)
+        ballots = Ballots(codes.astype(np.int8)[rows], distances, self.weights)
+        self._held_out = self._fold_ballots(ks[-1]) if folds else None
+        self._ks, self._sure, self._ballots = ks, sure, ballots
 
-    def _neighbours(self, train: Rows, queries: Floats, depth: int) -> tuple[Rows, Floats]:
-        known = self.scene.points[train]
-        if self.standardize:
-            known, queries = standardise(known, queries)
-        distances, rows = auto.AutoIndex(known).query(queries, depth, p=self.p)
-        return self.scene.codes[train].astype(np.int8)[rows], distances
+    def _fold_ballots(self, depth: int) -> Ballots:
+        points, codes, folds = self.scene.points, self.scene.codes, self.scene.folds
+        depth, found = min(depth, *(len(train) for train, _ in folds)), []
+        for train, test in folds:
+            known, queries = self._scaled(points[train], points[test])
+            distances, rows = auto.AutoIndex(known).query(queries, depth, p=self.p)
+            found.append((codes[train][rows], distances))
+        held_out_codes, distances = map(np.vstack, zip(*found, strict=True))
+        return Ballots(held_out_codes, distances, self.weights)
+
+    def _scaled(self, known: Floats, queries: Floats) -> tuple[Floats, Floats]:
+        return standardise(known, queries) if self.standardize else (known, queries)
 
 
 # Widgets live as long as the kernel. One small cache for all explorers keeps re-run cells from piling up.
@@ -115,6 +127,6 @@ def make_folds(codes: Rows) -> Folds:
 @cache
 def compile_meanwhile() -> None:
     """Fill the compiler's cache from another process, so that the sliders keep moving while it works."""
-    if not auto.is_compiled():
-        command = [sys.executable, "-c", "from kdlearn.search.auto import warm_up; warm_up()"]
+    if get_ipython() and not auto.is_compiled():
+        command = [sys.executable, "-P", "-c", "from kdlearn.search.auto import warm_up; warm_up()"]
         threading.Thread(target=lambda: subprocess.run(command, capture_output=True), daemon=True).start()

@@ -49,20 +49,18 @@ def decision_regions(
     controls = {
         "k": k_slider(k, len(table)),
         "p": p_slider(p),
-        "weights": widgets.Dropdown(options=WEIGHTS, value=weights, **labelled("weights", 290)),
-        "standardize": widgets.Checkbox(bool(standardize), **labelled("standardise the features")),
+        "weights": widgets.Dropdown(options=WEIGHTS, value=weights, **labelled("weights", 190)),
+        "standardize": widgets.Checkbox(bool(standardize), indent=False, **labelled("standardise", 130)),
     }
-    rows = [[controls["k"], controls["p"]], [controls["weights"], controls["standardize"]]]
-    controls["weights"].layout.margin = gap = "2px 82px 2px 2px"  # Lines the next control up under p.
+    controls["k"].layout.width = "760px"  # Long, so that a mouse can tell k = 1 from k = 3.
+    controls["standardize"].layout.margin = "2px 2px 2px 24px"
     if width > 2:
         options = [(name, column) for column, name in enumerate(all_names)]
         for axis, label, column in zip("xy", ("across", "up"), features, strict=True):
             controls[f"{axis}_feature"] = widgets.Dropdown(
                 options=options, value=column, **labelled(label, 290)
             )
-        controls["x_feature"].layout.margin = gap
-        rows.append([controls["x_feature"], controls["y_feature"]])
-
+        controls["x_feature"].layout.margin = "2px 82px 2px 2px"
     for control in controls.values():
         control.observe(lambda change: compile_meanwhile(), "value")
 
@@ -96,4 +94,4 @@ def decision_regions(
 
         return frame
 
-    return Explorer("decision regions", controls, stage, size=(760, 436), rows=rows)
+    return Explorer("decision regions", controls, stage, size=(760, 436))

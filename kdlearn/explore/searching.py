@@ -17,7 +17,7 @@ from .base import Explorer, Frame
 from .building import MAX_POINTS
 from .controls import Stepper, k_slider, p_slider, query_sliders
 from .narration import conclusion, narrate
-from .page import Page
+from .page import MARGIN, Page
 
 __all__ = ["search_steps"]
 
@@ -93,6 +93,8 @@ def draw_heap(page: Page, moment: steps.Moment, texts: Mapping[Node, str]) -> No
     held = moment.best[::-1]
     title = f"Heap: {len(held)} of {moment.k}" + ", farthest first" * (moment.k > 1)
     page.write(HEAP_LEFT, HEAP_TOP - 9, title, 9.5, style.MUTED)
+    radius = f"ball's radius: {held[0][0]:.4g}" if len(held) == moment.k else "no ball until it is full"
+    page.write(page.width - MARGIN, HEAP_TOP - 9, radius, 9.5, style.MUTED, ha="right")
     width = min(100, SLOTS * SLOT_WIDTH / min(moment.k, SLOTS))
     for slot in range(min(moment.k, SLOTS)):
         left, middle = HEAP_LEFT + slot * width, HEAP_LEFT + (slot + 0.5) * width - 3

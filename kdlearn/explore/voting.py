@@ -15,6 +15,7 @@ from .page import Page
 
 __all__ = ["vote"]
 
+PLANE_SIZE = 440, 340
 TALLY_LEFT, BAR_WIDTH = 548, 165
 
 
@@ -38,11 +39,14 @@ def vote(
         query = table.mean(axis=0).round(int(decimals))
     start = plane.as_query(query, X)
     box = plane.view(np.vstack([table, start]), margin=0.25 if len(table) < 50 else 0.08)
+    # Widen the box to the shape of its place on the page, to leave the ball more room.
+    half = (np.ptp(box, axis=0) / PLANE_SIZE).max() * np.array(PLANE_SIZE) / 2
+    box = box.mean(axis=0) + np.array([-half, half])
     controls = {"k": k_slider(k, len(table)), "p": p_slider(p), **query_sliders(start, box)}
 
     def stage(figure: Figure) -> Frame:
         page = Page(figure)
-        ax = page.axes(68, 48, 440, 340)
+        ax = page.axes(68, 48, *PLANE_SIZE)
         plane.frame(ax, box, axis_names, None)
         page.write(TALLY_LEFT - 10, 62, "Votes", 10, style.MUTED)
         tops = 88 + min(52, 325 / len(classes.names)) * np.arange(len(classes.names))

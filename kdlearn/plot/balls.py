@@ -68,7 +68,7 @@ def nearer(
         ax, table, texts, avoid=np.vstack([inward(table, centre), ball_outline(centre, distances.min(), p)])
     )
     entries = [
-        f"{style.shorten(text, 16)} is {far:.4g} away" for text, far in zip(texts, distances, strict=True)
+        f"{style.shorten(text, 16)} is {far:.5g} away" for text, far in zip(texts, distances, strict=True)
     ]
     style.legend(ax, list(zip(entries, style.class_looks(range(len(table))), strict=True)))
     return ax

@@ -62,7 +62,9 @@ def frame_tree(
     plane.frame(ax, view, names, title)
     boxes = boxes_of(nodes, view)
     if len(nodes) <= MAX_NAMED_NODES:
-        lines = [np.linspace(*split_line(node, boxes[node]), 25) for node in nodes]
+        lines = [
+            np.linspace(start, end, 25) for start, end in (split_line(node, boxes[node]) for node in nodes)
+        ]
         plane.label_points(
             ax,
             points,
@@ -101,7 +103,7 @@ def draw_partition(
     style.mark(ax, points_of(nodes[:done]), style.marker("o", style.INK, size), gid="placed")
     style.mark(ax, points_of(nodes[done:]), hollow(size), gid="waiting")
     if current:
-        style.mark(ax, current.point, HALO, ms=size * 2.2, gid="current")
+        style.mark(ax, current.point, HALO, ms=max(12, size * 2), gid="current")
 
 
 def draw_splits(ax: Axes, boxes: Mapping[Node, Floats], nodes: Sequence[Node], **look: Any) -> None:

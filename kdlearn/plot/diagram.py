@@ -1,5 +1,6 @@
 """A kd-tree as a diagram of nodes and branches."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from ..search.textbook.tree import KDTree
 from . import plane, style
 from .boxes import HALO, hollow
 from .figure import axes_for
+from .lettering import Lettering, width_of
 from .nodes import MAX_NAMED_NODES, Labels, check_step, children, names_of, nodes_of
 
 __all__ = ["tree"]
@@ -64,8 +66,11 @@ class Diagram:
         ax.set(xlim=(-1, len(tree)), ylim=(0.55 - max(tree.height, 3), 0.45))
         # Two nodes on one level are at least two places apart, with an ancestor between them.
         room = 2 * 0.92 * style.width_in_points(ax) / (len(tree) + 1)
-        self.font_size = min(10, room / (0.55 * max(map(len, texts.values())) + 1.2))
-        self.has_text = self.font_size >= 6 and len(tree) <= MAX_NAMED_NODES and tree.height <= 8
+        widest = (
+            max(width_of(text, 1) for text in texts.values()) if len(tree) <= MAX_NAMED_NODES else math.inf
+        )
+        self.font_size = min(10, room / (widest + 1))
+        self.has_text = self.font_size >= 6 and tree.height <= 8
         self.dot_size = float(np.clip(room * 0.7, 2.5, 9))
 
     def draw_built(self, done: int, current: Node | None = None) -> None:
@@ -107,7 +112,7 @@ class Diagram:
         """Make one node stand out."""
         if self.has_text:
             box = {"fc": HALO["mfc"], "ec": HALO["mec"], "lw": HALO["mew"]}
-            self._plate(node, "none", 0.8, box).set(zorder=3, gid="current")
+            self._plate(node, "none", 0.75, box).set(zorder=3, gid="current")
         else:
             self.dots([node], HALO, ms=max(12, self.dot_size * 2), gid="current")
 
@@ -117,10 +122,11 @@ class Diagram:
         for node in nodes:
             if self.has_text and node.size > 1:
                 name = style.shorten(self.names[node.axis], 12)
-                place = {"ha": "center", "va": "top", "transform": self.ax.transData + below}
+                place: dict[str, Any] = {"ha": "center", "va": "top", "transform": self.ax.transData + below}
                 style.write(self.ax, *self.places[node], name, self.font_size * 0.9, colour, **place)
 
     def _plate(self, node: Node, ink: str, pad: float, box: dict[str, Any]) -> Any:
         box = {"boxstyle": f"round,pad={pad},rounding_size={pad + 0.35}", "lw": 1.2, **box}
         x, y = self.places[node]
-        return style.write(self.ax, x, y, self.texts[node], self.font_size, ink, ha="center", bbox=box)
+        plate = Lettering(x, y, self.texts[node], self.font_size, ink, ha="center", va="center", bbox=box)
+        return self.ax.add_artist(plate)

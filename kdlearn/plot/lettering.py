@@ -19,24 +19,35 @@ from matplotlib.transforms import Affine2D
 
 from ..validation import Floats
 from . import style
+from .figure import no_font_warnings
+
+# How far the middle of a line of text stands above its baseline, at a font size of 1.
+MIDDLE = 0.33
 
 
 class Lettering(Text):
-    """One level line of text, standing on its baseline. It takes the options `ha` and `gid`."""
+    """One level line of text. Of Text's options it heeds `ha`, `bbox`, and a `va` of baseline or center."""
 
     def __init__(self, x: float, y: float, text: str, size: float, colour: str, **more: Any) -> None:
-        super().__init__(x, y, text, color=colour, fontsize=size, parse_math=False, zorder=8, **more)
+        super().__init__(x, y, text, **{"zorder": 8, **style.text_style(size, colour), **more})
 
     def draw(self, renderer: RendererBase) -> None:
         outline, width = _line(self.get_text())
-        share = {"left": 0, "center": 0.5, "right": 1}[self.get_horizontalalignment()]
-        scale = np.asarray(renderer.points_to_pixels(self.get_fontsize())).item()
+        scale = float(np.asarray(renderer.points_to_pixels(float(self.get_fontsize()))))
         x, y = self.get_transform().transform(self.get_position())
+        x -= scale * width * {"left": 0, "center": 0.5, "right": 1}[self.get_horizontalalignment()]
+        y -= scale * MIDDLE * (self.get_verticalalignment() == "center")
+        place = Affine2D().scale(scale).translate(x, round(y))
+        if box := self.get_bbox_patch():
+            box.set_bounds(0, MIDDLE - 0.5, width, 1)
+            box.set_mutation_scale(1)
+            box.set_transform(place)
+            box.draw(renderer)
         pen = renderer.new_gc()
         pen.set_linewidth(0)
         pen.set_snap(False)
-        place = Affine2D().scale(scale).translate(x - share * width * scale, round(y))
         renderer.draw_path(pen, outline, place, to_rgba(self.get_color()))
+        pen.restore()
 
 
 def width_of(text: str, size: float) -> float:
@@ -59,9 +70,15 @@ def _line(text: str) -> tuple[Path, float]:
 @lru_cache(maxsize=4096)
 def _piece(text: str) -> tuple[Floats, Any, float]:
     """An outline's corners and pen moves, and the room that it takes, at a font size of 1."""
-    font = FontProperties(family=style.text_style()["fontfamily"])
-    # Where a bar lands after the text tells how far the text advances, spaces included.
-    (corners, moves), (bar, _) = (text_to_path.get_text_path(font, words) for words in (text + "|", "|"))
-    outline, end = np.array(corners) / text_to_path.FONT_SCALE, len(corners) - len(bar)
-    advance = outline[end, 0] - bar[0][0] / text_to_path.FONT_SCALE
-    return outline[:end], np.array(moves[:end], dtype=Path.code_type), advance
+    font = FontProperties(family=style.text_style()["fontfamily"], size=1)
+    with no_font_warnings():
+        corners, moves = text_to_path.get_text_path(font, text)
+        # Between two bars, the blank at either end of the text is measured too.
+        full, empty = (
+            text_to_path.get_text_width_height_descent(s, font, False)[0] for s in (f"|{text}|", "||")
+        )
+    return (
+        np.reshape(corners, (-1, 2)) / text_to_path.FONT_SCALE,
+        np.array(moves, Path.code_type),
+        full - empty,
+    )

@@ -142,6 +142,6 @@ def label_points(ax: Axes, points: Floats, labels: Sequence[str], avoid: ArrayLi
         best = np.minimum(gaps.min(axis=1, initial=0.03), np.where(to_frame < 0, to_frame, 1)).argmax()
         taken = np.vstack([taken, centres[best] + np.outer([-0.6, 0, 0.6], [half[0], 0])])
         right, up = corners[best]
-        shift = ScaledTranslation(right * 6.5 / 72, up * 5 / 72, ax.figure.dpi_scale_trans)
-        align = {"ha": "left" if right > 0 else "right", "va": "bottom" if up > 0 else "top"}
-        style.write(ax, *points[row], label, 9, transform=ax.transData + shift, **align)
+        shift = ScaledTranslation(right * 7 / 72, up * 5.5 / 72, ax.figure.dpi_scale_trans)
+        align: dict[str, Any] = {"ha": "left" if right > 0 else "right", "va": "bottom" if up > 0 else "top"}
+        style.write(ax, points[row, 0], points[row, 1], label, 9, transform=ax.transData + shift, **align)

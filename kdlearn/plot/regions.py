@@ -68,7 +68,7 @@ def grid_cells(k: int, wanted: int) -> int:
 
 def grid(box: Floats, cells: int) -> Floats:
     """Evenly spaced points that cover a box, row by row from the bottom."""
-    return np.stack(np.meshgrid(*np.linspace(*box, cells).T), axis=-1).reshape(-1, 2)
+    return np.stack(np.meshgrid(*np.linspace(box[0], box[1], cells).T), axis=-1).reshape(-1, 2)
 
 
 def draw_regions(ax: Axes, box: Floats, winners: Rows, looks: Sequence[dict[str, Any]]) -> None:

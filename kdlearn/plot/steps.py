@@ -105,8 +105,16 @@ def replay(
 
 
 def surroundings(query: Floats, events: Sequence[Event], p: float) -> Floats:
-    """What a picture of this search must have room for: the query, and the final ball unless it has spikes."""
-    return np.vstack([query, ball_outline(query, events[-1].best[-1][0] if p >= 1 else 0, p)])
+    """What the picture needs room for: the query, and the final ball unless it has spikes."""
+    ball = ball_outline(query, events[-1].best[-1][0] if p >= 1 else 0, p)
+    # The ways to the planes are within the picture already. Listing them keeps the labels off them.
+    feet = [foot(event.node, query) for event in events if event.kind in ("cross", "prune")]
+    return np.vstack([query, ball, *(np.linspace(query, end, 20) for end in feet)])
+
+
+def foot(node: Node, query: Floats) -> Floats:
+    """The place on a node's plane that is nearest to the query."""
+    return np.where(np.arange(2) == node.axis, node.point, query)
 
 
 def sides(node: Node, query: Floats) -> tuple[Node | None, Node | None]:
@@ -155,7 +163,7 @@ def draw_in_plane(ax: Axes, boxes: Mapping[Node, Floats], moment: Moment) -> Non
     if event is None:
         return
     node, end = event.node, np.array(event.node.point)
-    style.mark(ax, end, HALO, ms=max(13, size * 2.3), gid="current")
+    style.mark(ax, end, HALO, ms=max(13, size * 1.95), gid="current")
     lit = {"descend": node, "cross": sides(node, query)[1]}.get(event.kind)
     if lit:
         fill_boxes(ax, [boxes[lit]], fc=LIT, gid="entered")
@@ -164,7 +172,7 @@ def draw_in_plane(ax: Axes, boxes: Mapping[Node, Floats], moment: Moment) -> Non
     if event.kind in ("cross", "prune"):
         # The test is against the whole plane, which runs on beyond the node's box.
         draw_splits(ax, {node: next(iter(boxes.values()))}, [node], colors=style.ORANGE, lw=1, ls="--")
-        end[1 - node.axis] = query[1 - node.axis]
+        end = foot(node, query)
     if event.kind != "descend":
         style.mark(ax, [query, end], {"color": style.INK, "lw": 1.4, "zorder": 3.8}, gid="compared")
 

@@ -108,7 +108,7 @@ def legend(ax: Axes, entries: Sequence[tuple[object, Any]], **place: Any) -> Non
     names, figure = [shorten(name) for name, _ in entries], ax.figure
     handles = [Line2D([], [], **look) for _, look in entries]
     key = repr(list(entries))
-    twins = [other for other in figure.findobj(Legend) if other.get_gid() == key]
+    twins = [other for other in figure.findobj(Legend) if other.get_label() == key]
     entry_width = 5 * max(map(len, names)) + 36
     owner: Any = ax
     if not place and len(figure.axes) == 1:
@@ -129,7 +129,7 @@ def legend(ax: Axes, entries: Sequence[tuple[object, Any]], **place: Any) -> Non
     spacing = {"handletextpad": 0.5, "columnspacing": 1.2, "fontsize": 9}
     # Matplotlib drops a label that starts with an underscore, so the names go in afterwards.
     box = owner.legend(handles, ["."] * len(names), frameon=False, **spacing, **place)
-    box.set_gid(key)
+    box.set_label(key)
     for text, name in zip(box.get_texts(), names, strict=True):
         text.set(text=name, **text_style(9))
 

@@ -1,0 +1,108 @@
+import base64
+import gc
+import math
+
+import numpy as np
+import pytest
+from IPython.core.formatters import DisplayFormatter
+
+import kdlearn as kd
+from kdlearn.explore.controls import k_slider, p_slider
+from tests.plot.drawn import FLIP, SIX, pixels
+
+MAKERS = {
+    "vote": lambda: kd.explore.vote(*FLIP, (0, 0)),
+    "unit_balls": lambda: kd.explore.unit_balls(),
+    "decision_regions": lambda: kd.explore.decision_regions(*FLIP, 1),
+    "tree_building": lambda: kd.explore.tree_building(SIX),
+    "search_steps": lambda: kd.explore.search_steps(SIX, (2.2, 4.5)),
+}
+
+
+@pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
+def test_an_explorer_displays_as_its_widget_its_picture_and_a_fixed_text(make):
+    first, second = make(), make()
+    data, metadata = DisplayFormatter().format(first)
+    assert data["application/vnd.jupyter.widget-view+json"]["model_id"] == first.widget.model_id
+    assert base64.b64decode(data["image/png"]) == first.png == second.png
+    assert data["text/plain"] == repr(second)
+    assert pixels(first.png).shape[1] == 2 * metadata["image/png"]["width"]
+    assert all(control.description or control.tooltip for control in first.controls.values())
+
+    # Moving one leaves the other alone, keeps its size, and leaves no trace on the way back.
+    control = first.controls.get("step", first.controls.get("p"))
+    start, control.value = control.value, 3
+    assert first.png != second.png == base64.b64decode(data["image/png"])
+    assert pixels(first.png).shape == pixels(second.png).shape
+    control.value = start
+    assert first.png == second.png
+
+
+def test_p_offers_the_usual_values_and_takes_any_other_in_one_frame():
+    drawn = []
+    explorer = kd.explore.Explorer("p", {"p": p_slider()}, lambda figure: lambda p: drawn.append(p))
+    assert {0.5, 1, 1.5, 2, 3, math.inf} <= {value for _, value in explorer.controls["p"].options}
+    for p in (2.41, 0.25, 0.1, np.float32(7), np.inf):
+        explorer.controls["p"].value = p
+    assert drawn == [2, 2.41, 0.25, 0.1, 7, math.inf]
+    with pytest.raises(ValueError, match="above 0"):
+        explorer.controls["p"].value = -1
+    assert explorer.controls["p"].value == math.inf
+
+
+def test_an_error_in_a_redraw_is_shown_raised_and_then_cleared():
+    def stage(figure):
+        ax = figure.add_subplot()
+
+        def frame(k):
+            ax.text(0, 0, f"k = {k}")
+            if k == 2:
+                raise ValueError("<b> is not a number")
+
+        return frame
+
+    explorer = kd.explore.Explorer("faulty", {"k": k_slider(1, 5)}, stage)
+    notice = explorer.widget.children[-1]
+    with pytest.raises(ValueError, match="not a number"):
+        explorer.controls["k"].value = 2
+    assert "ValueError: &lt;b&gt; is not a number" in notice.value
+    assert notice.layout.display != "none"
+    explorer.controls["k"].value = 1
+    assert (notice.value, explorer.texts) == ("", ["k = 1"])
+
+
+def test_a_stage_can_simply_call_a_still():
+    def stage(figure, k):
+        kd.plot.vote(*FLIP, (0, 0), k, ax=figure.add_subplot())
+
+    explorer = kd.explore.Explorer("simple", {"k": k_slider(3, 5)}, stage)
+    explorer.controls["k"].value = 5
+    assert "k = 5: blue wins" in explorer.texts
+    assert explorer.figure.axes[0].get_legend().get_window_extent().x1 <= explorer.figure.bbox.x1
+
+
+def test_the_controls_outlive_the_name_of_their_explorer():
+    widget = kd.explore.unit_balls().widget
+    gc.collect()
+    row, image, _ = widget.children
+    before, row.children[0].value = image.value, 1
+    assert image.value != before
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: kd.explore.decision_regions([[1], [2]], [0, 1]), "Add a second feature"),
+        (lambda: kd.explore.decision_regions(np.ones((2001, 3)), [0] * 2001), "at most 2,000 points.*sample"),
+        (lambda: kd.explore.decision_regions(np.ones((11, 2)), range(11)), "at most 10 classes"),
+        (lambda: kd.explore.decision_regions(*FLIP, features=(0, 2)), "from 0 to 1"),
+        (lambda: kd.explore.decision_regions(np.eye(5), FLIP[1], names="ab"), "5 texts"),
+        (lambda: kd.explore.vote(*FLIP, k=9), "k = 9"),
+        (lambda: kd.explore.unit_balls(candidates=SIX), "2 points, not 6"),
+        (lambda: kd.explore.tree_building(np.ones((10**6, 2))), "at most 1,000 points"),
+        (lambda: kd.explore.search_steps(np.eye(3), (0, 0, 0)), "Choose two"),
+    ],
+)
+def test_data_that_cannot_be_drawn_is_refused_with_advice(make, message):
+    with pytest.raises(ValueError, match=message):
+        make()
