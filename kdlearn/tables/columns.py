@@ -131,8 +131,14 @@ class Column:
         numbers = list(filter(is_number, cells))
         if len(numbers) > MOST_NUMBERED_CLASSES or not all(cell.lstrip("+-").isdecimal() for cell in numbers):
             return False
-        words = np.array([is_word(cell) or cell == "None" for cell in cells])[codes].sum()
-        return bool(words >= min(2, len(codes) / 10))
+        uses = np.bincount(codes[codes >= 0], minlength=len(cells))
+        words = {
+            cell: count for cell, count in zip(cells, uses, strict=True) if is_word(cell) or cell == "None"
+        }
+        few_rows = len(codes) <= 10
+        return bool(words) and all(
+            count > 1 or (few_rows and word.isalpha()) for word, count in words.items()
+        )
 
     def _convert(self) -> NDArray[np.float64]:
         codes, written = self._distinct

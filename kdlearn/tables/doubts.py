@@ -24,8 +24,11 @@ def total_doubts(X: NDArray[np.float64], lines: NDArray[np.intp]) -> Iterator[st
         yield f"Check: line {lines[-1]:,} is the sum of the lines above it; delete it if it holds totals"
 
 
-def label_doubts(labels: Sequence[str]) -> Iterator[str]:
-    """A note on two classes that may be one class spelled in two ways."""
+def label_doubts(labels: Sequence[str], rows: int) -> Iterator[str]:
+    """A note on classes that may be numbers with units, or one class spelled in two ways."""
+    if rows >= 20 and 2 * len(labels) > rows:
+        yield "Check: most classes have a row or two; if the target is a quantity, write it as plain numbers"
+        return
     seen: dict[str, str] = {}
     for label in labels:
         key = fold(label).removesuffix(".")

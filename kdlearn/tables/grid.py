@@ -12,8 +12,15 @@ from numpy.typing import NDArray
 from kdlearn.tables.files import MAX_CELLS, check_size
 from kdlearn.tables.layout import Layout
 from kdlearn.tables.names import distinct_names
-from kdlearn.tables.numerals import MISSING, find_decimal, is_ambiguous, is_number, mostly_numbers, tidy
-from kdlearn.tables.separators import SEPARATOR_NAMES, split
+from kdlearn.tables.numerals import MISSING, find_decimal, is_ambiguous, mostly_numbers
+from kdlearn.tables.shapes import (
+    check_quotes,
+    check_short_rows,
+    check_wide_rows,
+    has_row_names,
+    open_quote,
+    wrong_width,
+)
 
 MAX_COLUMNS = 20_000
 # Before 3.1, pandas' defaults lose the last bits of a float, and miss a wide row at the start of a chunk.
@@ -63,7 +70,7 @@ def read_grid(layout: Layout, decimal: str | None) -> Grid:
         frame = _parse(layout, widest, decimal, as_text | dict.fromkeys(mixed, "object"))
     frame.index += layout.start + 1
     if layout.start + len(frame) < layout.text.line_count:
-        _check_quotes(frame, layout)
+        check_quotes(frame, layout)
     notes: list[str] = []
     frame = _drop_empty_rows(frame)
     if frame.empty:
@@ -72,10 +79,11 @@ def read_grid(layout: Layout, decimal: str | None) -> Grid:
         notes.append(f"Left out line {frame.index[-1]:,}, which holds totals")
         frame = frame.iloc[:-1]
     columns = [column for _, column in frame.items()]
-    if _has_row_names(columns, layout):
+    if has_row_names(columns, layout):
         notes.append("Left out the row names that start each line")
         columns = columns[1:]
-    _check_widths(columns, layout)
+    check_wide_rows(columns, layout)
+    notes += check_short_rows(columns, layout)
     columns, header = _trim(columns[: layout.width], layout.header)
     names = distinct_names(header or [""] * len(columns))
     return Grid(columns, header, names, layout.separator, decimal, notes)
@@ -109,31 +117,10 @@ def _parse(layout: Layout, width: int, decimal: str | None, types: dict[int, str
             )
         except pd.errors.ParserError as error:
             if wide := re.search(r"in line (\d+), saw (\d+)", str(error)):
-                raise _wrong_width(int(wide[1]), int(wide[2]), layout) from None
+                raise wrong_width(int(wide[1]), int(wide[2]), layout) from None
             if unclosed := re.search(r"inside string starting at row (\d+)", str(error)):
-                raise _open_quote(int(unclosed[1]) + 1) from None
+                raise open_quote(int(unclosed[1]) + 1) from None
             raise
-
-
-def _wrong_width(line: int, cells: int, layout: Layout) -> ValueError:
-    expected = f"{'the header has' if layout.header else 'other lines have'} {layout.width}"
-    advice = f"Look for stray {SEPARATOR_NAMES[layout.separator]}, and put quotes round a cell that has one."
-    if cells < layout.width:
-        advice = "Write NA for a missing cell, and put quotes round a name that has a space."
-    return ValueError(f"line {line} has {cells} cells, but {expected}. {advice}")
-
-
-def _open_quote(line: int) -> ValueError:
-    return ValueError(f'line {line} opens a quote (") and does not close it. Close it or remove it.')
-
-
-def _check_quotes(frame: pd.DataFrame, layout: Layout) -> None:
-    """A cell may hold a line break, but not the rows that two stray quotes have swallowed."""
-    for _, column in frame.select_dtypes(exclude="number").items():
-        for line, cell in column.dropna().items():
-            for row in split(cell.splitlines()[1:], layout.separator) if "\n" in cell else ():
-                if len(row) == layout.width and any(is_number(tidy(part)) for part in row):
-                    raise _open_quote(line)
 
 
 def _drop_empty_rows(frame: pd.DataFrame) -> pd.DataFrame:
@@ -152,32 +139,6 @@ def _ends_with_totals(frame: pd.DataFrame) -> bool:
         isinstance(cell, str) and TOTAL.fullmatch(cell.strip()) and (frame[position] == cell).sum() == 1
         for position, cell in frame.iloc[-1].items()
     )
-
-
-def _has_row_names(columns: list[pd.Series], layout: Layout) -> bool:
-    """R writes a name before each row, and nothing for it in the header."""
-    return (
-        len(layout.header or []) > 1
-        and all(len(row) == layout.width + 1 for row in layout.rows)
-        and any(row[-1].strip() for row in layout.rows)
-        and all(cell.isdecimal() or not is_number(cell) for cell in layout.sample(0))
-        and columns[0].is_unique
-    )
-
-
-def _check_widths(columns: list[pd.Series], layout: Layout) -> None:
-    if extra := columns[layout.width :]:
-        filled = pd.concat(extra, axis=1).notna().to_numpy()
-        if len(wide := np.flatnonzero(filled.any(axis=1))):
-            cells = layout.width + 1 + np.flatnonzero(filled[wide[0]])[-1]
-            raise _wrong_width(extra[0].index[wide[0]], cells, layout)
-    # Spaces leave no trace of an empty cell, so the cells after it would move to the wrong columns.
-    last = columns[layout.width - 1]
-    if layout.separator == " " and (suspects := set(last.index[last.isna()])):
-        with layout.text.open() as file:
-            for number, line in enumerate(file, start=1):
-                if number in suspects and (cells := len(split([line], " ")[0])) < layout.width:
-                    raise _wrong_width(number, cells, layout)
 
 
 def _trim(columns: list[pd.Series], header: list[str] | None) -> tuple[list[pd.Series], list[str] | None]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from kdlearn.tables.names import fold
-from kdlearn.tables.numerals import MISSING, is_number, is_word, mostly_numbers, tidy
+from kdlearn.tables.numerals import is_number, is_word, mostly_numbers, tidy
 from kdlearn.tables.separators import usual_width
 
 Row = list[str]
@@ -73,7 +73,7 @@ class Top:
         cells = [cell for cell in self._under_numbers(row) if cell]
         if len(row) != self.width:
             return 2 * sum(map(is_number, cells)) > len(cells)
-        return any(cell in MISSING or cell[0].isdigit() or is_number(cell) for cell in cells) or not cells
+        return len(_filled(row)) > 1 or not any(map(is_word, cells))
 
     def _could_be_header(self, at: int) -> bool:
         row = self.rows[at]
@@ -85,8 +85,8 @@ class Top:
             return False
         if len(cells) > 2 * len(words) and any(map(is_number, cells)):
             return False
-        if words and all(word[0].isdigit() for word in words) and self._shares_a_word(at):
-            return False  # A typo in the first row of data.
+        if len(words) == 1 and len(words[0]) > 1 and self._shares_a_word(at):
+            return False  # It has one of the classes, so it is a row of data with a typo.
         stands_apart = row[0].startswith("#") or self.rows[at + 1 : at + 2] == [[]]
         return self._fits(at) or not stands_apart
 
@@ -130,10 +130,10 @@ class Top:
         if not heads_classes and not counts_from_zero:
             return False
         whole_below = all(cell.isdecimal() for cell in self._under_numbers(below[0]))
-        if numbers[:2] == ["0", "1"] and not whole_below:
+        if numbers[:2] == ["0", "1"] and len(row) > 2 and not whole_below:
             return True  # pandas numbers the columns of a table that has no names.
-        if counts_from_zero and len(numbers) < 4:
-            return False
+        if whole_below and len(numbers) < 5 and int(numbers[0]) < 1000:
+            return False  # A few small whole numbers rise evenly by chance.
         raise ValueError(
             f"line {at + 1} is ambiguous: {', '.join(row[:6])} could be column names or a row of data. "
             "If they are names, give the target by name. If they are data, add a line of names above."

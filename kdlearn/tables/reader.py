@@ -115,7 +115,7 @@ def _load(
     if chosen is None:
         notes += feature_doubts(features, X)
     if label is not None and y.dtype.kind in "UO":
-        notes += label_doubts(label.labels)
+        notes += label_doubts(label.labels, len(y))
     return Table(
         X=X,
         y=y,
@@ -142,7 +142,9 @@ def _default_features(columns: list[Column], label: Column | None, notes: list[s
     reasons = {column: column.why_not_a_feature() for column in columns if column is not label}
     left_out = [f"{column.name} ({reason})" for column, reason in reasons.items() if reason]
     if len(left_out) == len(reasons):
-        found = f"The others are: {listed(left_out)}." if left_out else "No other column was found."
+        found = f"The others are: {listed(left_out)}."
+        if not left_out:
+            found = "Each line is one cell: are there commas, semicolons, tabs or spaces between the cells?"
         raise ValueError(f"there is no numeric column to use as a feature. {found}")
     if left_out:
         notes.append(f"Left out {counted(len(left_out), 'column')}: {listed(left_out)}")

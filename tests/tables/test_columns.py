@@ -106,6 +106,8 @@ def test_decimal_and_thousands_marks(load, cells, decimal, expected):
         ("".join(f"{row},1.5,a\n" for row in range(1, 12)), "column 0 seems to count the rows"),
         ("id,x,kind\n1,2,a\n1,3,b\n", "id is named like an identifier"),
         ("x,kind\n1,Adelie\n2,adelie\n", "'Adelie' and 'adelie' count as different classes"),
+        ("x,mass\n" + "".join(f"0.5,{row} kg\n" for row in range(20)), "most classes have a row or two"),
+        ("x,z,note,kind\n1,2,p,a\n3,4\n", "line 3 has too few cells"),
         ("x,price\n1,2\n2,3\n3,4\n4,5\n10,14\n", "line 6 is the sum"),
     ],
 )

@@ -47,6 +47,8 @@ WITH_HEADER = {
     "spaces and tabs": "x y\tkind\n" + SPACED.replace(" a", "\ta").replace(" b", "\tb"),
     "R row names": '"x","y","kind"\n' + each_line(BODY, '"{number}",{}'),
     "R row names and spaces": '"x" "y" "kind"\n' + each_line(SPACED, '"row {number}" {}'),
+    "R row names, shuffled": "x,y,kind\n" + each_line(BODY, '"{number}7",{}'),
+    "R row names without quotes": "x,y,kind\n" + each_line(BODY, "{number},{}"),
     "pandas index": ",x,y,kind\n" + each_line(BODY, "{number},{}"),
     "pandas index saved twice": "Unnamed: 0,x,y,kind\n" + each_line(BODY, "{number},{}"),
     "totals": CSV + "23.25,3,Total\n",
@@ -110,6 +112,10 @@ def test_names_that_are_numbers(load, header, target):
 
 def test_a_first_row_of_rising_numbers_is_data_if_its_class_recurs(load):
     assert load("1,2,a\n" + BODY).X.tolist() == [[1, 2], *X]
+
+
+def test_small_whole_numbers_are_data(load):
+    assert load("1,2,a\n3,4,b\n5,6,b\n").X.tolist() == [[1, 2], [3, 4], [5, 6]]
 
 
 def test_a_class_may_share_its_columns_name(load):
