@@ -15,6 +15,8 @@ from .geometry import voronoi as voronoi
 from .heaps import heap as heap
 from .lines import curves as curves
 from .lines import k_scores as k_scores
+from .overview import against_target as against_target
+from .overview import predicted_against_true as predicted_against_true
 from .regions import decision_regions as decision_regions
 from .scatter import points as points
 from .scatter import vote as vote
