@@ -14,7 +14,7 @@ dependencies:
   - matplotlib-base>=3.9
   - numba>=0.61
   - numpy>=2.0
-  - pandas>=2.2
+  - pandas>=2.2.2
   - pillow>=10.1
   - python-calamine>=0.2
   - scikit-learn>=1.6

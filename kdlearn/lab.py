@@ -11,7 +11,12 @@ from traitlets.config import KVArgParseConfigLoader
 
 FIRST_CHAPTER = "00_start_here.ipynb"
 # A new installation has no bytecode, no font list and no compiled search. This makes all three.
-WARM_UP = "from kdlearn.explore import *; from kdlearn.search.auto import warm_up; warm_up()"
+WARM_UP = """
+from kdlearn import *
+from kdlearn.explore import *
+from kdlearn.search.auto import warm_up
+warm_up()
+"""
 
 
 class ThisPythonOnly(KernelSpecManager):
