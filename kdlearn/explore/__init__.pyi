@@ -1,6 +1,9 @@
 from .balls import unit_balls as unit_balls
 from .base import Explorer as Explorer
 from .building import tree_building as tree_building
+from .changing import tree_changes as tree_changes
+from .dimensions import distances as distances
+from .fitting import regression as regression
 from .regions import decision_regions as decision_regions
 from .searching import search_steps as search_steps
 from .voting import vote as vote

@@ -9,6 +9,8 @@ from .features import pairs as pairs
 from .features import points_3d as points_3d
 from .features import profiles as profiles
 from .figure import panels as panels
+from .fits import predictions as predictions
+from .fits import regression as regression
 from .geometry import directions as directions
 from .geometry import routes as routes
 from .geometry import voronoi as voronoi
@@ -17,7 +19,11 @@ from .lines import curves as curves
 from .lines import k_scores as k_scores
 from .overview import against_target as against_target
 from .overview import predicted_against_true as predicted_against_true
+from .pixels import images as images
+from .ranges import box_query as box_query
 from .regions import decision_regions as decision_regions
 from .scatter import points as points
 from .scatter import vote as vote
+from .spread import distance_histogram as distance_histogram
+from .spread import projection as projection
 from .steps import search as search
