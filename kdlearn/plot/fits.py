@@ -1,0 +1,158 @@
+"""Pictures of regression: the curve that the neighbours make, and predictions against the truth."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
+from numpy.typing import ArrayLike
+
+from ..validation import Floats, as_numbers, as_point, check_k
+from . import plane, style
+from .figure import axes_for
+
+if TYPE_CHECKING:
+    from ..learn.regressor import KNNRegressor
+
+__all__ = ["predictions", "regression"]
+
+MAX_POINTS = 2_000
+CURVE_STEPS = 600
+CURVE = {"color": style.RED, "lw": 1.7, "zorder": 6}
+
+
+def regression(
+    x: ArrayLike,
+    y: ArrayLike,
+    k: int = 5,
+    *,
+    weights: str = "uniform",
+    query: float | None = None,
+    span: tuple[float, float] | None = None,
+    names: Sequence[object] | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The targets `y` against one feature `x`, and what `KNNRegressor` predicts at every x.
+
+    `query` is a value of x whose neighbours and prediction are marked. `span` is a lowest and a highest x
+    to keep in view, and may lie beyond the data.
+    """
+    rows, names = as_rows(x, y), plane.axis_names(names)
+    place = None if query is None else as_place(query)
+    box, model = regression_view(rows, span, place), fit(rows, k, weights)
+
+    ax = axes_for(ax, (7, 3.6))
+    plane.frame(ax, box, names, settings_text(k, weights) if title is None else title, equal=False)
+    draw_rows(ax, rows)
+    draw_curve(ax, model, rows)
+    if place is not None:
+        draw_query(ax, model, rows, place)
+    style.legend(ax, legend_entries(with_query=place is not None))
+    return ax
+
+
+def predictions(
+    true: ArrayLike,
+    predicted: ArrayLike,
+    *,
+    name: str = "value",
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Each prediction against its true value, with the diagonal on which perfect ones would lie."""
+    rows = as_rows(true, predicted, ("true", "predicted"), plane.MAX_POINTS)
+    box = plane.view([(rows.min(),) * 2, (rows.max(),) * 2], margin=0.06)
+    diagonal = {"color": style.MUTED, "lw": 1, "ls": "--"}
+
+    ax = axes_for(ax, (5.6, 3.9))
+    plane.frame(ax, box, (f"true {name}", f"predicted {name}"), title)
+    style.mark(ax, box, diagonal, gid="diagonal", zorder=2)
+    style.mark(ax, rows, style.marker("o", style.BLUE, plane.marker_size(len(rows))), gid="points")
+    style.legend(ax, [("exactly right", diagonal)])
+    return ax
+
+
+def as_rows(x: ArrayLike, y: ArrayLike, names: Sequence[str] = "xy", limit: int = MAX_POINTS) -> Floats:
+    """Two columns of numbers, side by side."""
+    columns = [as_numbers(values, name) for values, name in zip((x, y), names, strict=True)]
+    for column, name in zip(columns, names, strict=True):
+        if column.size != len(column):
+            raise ValueError(f"{name} must be one column, not {column.shape[1]}. Choose one, as in X[:, 0].")
+    if len(columns[0]) != len(columns[1]):
+        raise ValueError(f"{names[0]} has {len(columns[0])} values, but {names[1]} has {len(columns[1])}.")
+    return plane.as_plane(np.column_stack(columns), names[0], limit)
+
+
+def as_place(query: ArrayLike) -> float:
+    """One value of the feature."""
+    if np.size(query) != 1:
+        raise ValueError(f"query must be one value of x, not {np.size(query)}.")
+    return float(as_point(np.ravel(query), "query")[0])
+
+
+def regression_view(rows: Floats, span: ArrayLike | None, query: float | None) -> Floats:
+    """A box that holds the rows, the span and the query."""
+    extras = [*([] if span is None else as_point(span, "span")), *([] if query is None else [query])]
+    return plane.view([*rows, *((x, rows[0, 1]) for x in extras)], equal=False, margin=0.06)
+
+
+def fit(rows: Floats, k: int, weights: str) -> KNNRegressor:
+    """A regressor of the second column on the first, which never waits for the compiler."""
+    from ..learn.regressor import KNNRegressor  # Pictures of trees start sooner without scikit-learn.
+
+    return KNNRegressor(check_k(k, len(rows)), weights=weights, algorithm="brute").fit(
+        rows[:, :1], rows[:, 1]
+    )
+
+
+def settings_text(k: int, weights: str) -> str:
+    """The model in a few words."""
+    return f"k = {k}" + ", distance weights" * (weights == "distance")
+
+
+def draw_rows(ax: Axes, rows: Floats) -> None:
+    """The training rows, pale enough for the curve to show over them."""
+    style.mark(ax, rows, _row_look(plane.marker_size(len(rows))), gid="rows")
+
+
+def draw_curve(ax: Axes, model: KNNRegressor, rows: Floats) -> Floats:
+    """Draw the prediction from one side of the Axes to the other. Return its value at each row."""
+    # With distance weights the curve has a narrow spike at each row, which a grid alone would miss.
+    across = np.union1d(np.linspace(*ax.get_xlim(), CURVE_STEPS), rows[:, 0])
+    heights = model.predict(across[:, None])
+    style.mark(ax, np.column_stack([across, heights]), CURVE, gid="curve")
+    return heights[np.searchsorted(across, rows[:, 0])]
+
+
+def draw_query(ax: Axes, model: KNNRegressor, rows: Floats, query: float) -> float:
+    """Mark the query's neighbours and the band that holds them. Return its prediction."""
+    (distances,), (neighbours,) = model.kneighbors([[query]])
+    predicted = float(model.predict([[query]])[0])
+    left, right = np.clip([query - distances[-1], query + distances[-1]], *ax.get_xlim())
+    bottom, top = ax.get_ylim()
+    # Translucent, because an explorer lays it over the rows.
+    band = Rectangle((left, bottom), right - left, top - bottom, fc=style.RULE, alpha=0.2, lw=0, gid="band")
+    ax.add_artist(band)
+    style.mark(
+        ax, rows[neighbours], _neighbour_look(plane.marker_size(len(rows))), gid="neighbours", zorder=5
+    )
+    style.mark(ax, (query, predicted), plane.QUERY, gid="query")
+    return predicted
+
+
+def legend_entries(*, with_query: bool) -> list[tuple[object, Any]]:
+    """What the marks mean."""
+    marked = [("the query's neighbours", _neighbour_look(7)), ("the query's prediction", plane.QUERY)]
+    return [("training rows", _row_look(7)), ("prediction", CURVE), *marked * with_query]
+
+
+def _row_look(size: float) -> dict[str, Any]:
+    return style.marker("o", style.tint(style.BLUE, 0.45), size)
+
+
+def _neighbour_look(size: float) -> dict[str, Any]:
+    return style.marker("o", style.BLUE, size, mec=style.INK)
