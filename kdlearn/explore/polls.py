@@ -1,5 +1,6 @@
 """The predictions behind the decision regions, kept so that moving k seldom needs a new search."""
 
+import math
 import subprocess
 import sys
 import threading
@@ -15,12 +16,14 @@ from numpy.typing import NDArray
 
 from ..learn.folds import make_splitter, standardise
 from ..learn.voting import neighbour_weights, winners
-from ..plot.regions import grid, grid_cells
+from ..plot.landslides import CONTESTED, landslides
+from ..plot.regions import grid
 from ..search import auto
 from ..validation import Floats, Rows
-from .landslides import CONTESTED, landslides
 
-CELLS, FOLDS = 200, 5
+FOLDS = 5
+# The grid has CELLS points a side up to k = FINE_K. It loses half its points each time k doubles again.
+CELLS, FINE_K = 200, 200
 
 Folds = list[tuple[Rows, Rows]]
 
@@ -85,11 +88,11 @@ class Poll:
         if auto.is_compiled():
             auto.warm_up()
         points, codes, folds = self.scene.points, self.scene.codes, self.scene.folds
-        # The grid coarsens past k = 200, 400, 800 and so on. One search never serves two grids.
-        ceiling = 200 << ((k - 1) // 200).bit_length()
-        floor = ceiling // 2 + 1 if ceiling > 200 else 1
+        # From floor to ceiling, k has the same grid.
+        ceiling = FINE_K << ((k - 1) // FINE_K).bit_length()
+        floor = ceiling // 2 + 1 if ceiling > FINE_K else 1
         ks = range(max(k - spare, floor), min(k + spare, ceiling, len(points)) + 1)
-        known, cells = self._scaled(points, grid(self.scene.box, grid_cells(ceiling, CELLS)))
+        known, cells = self._scaled(points, grid(self.scene.box, math.isqrt(CELLS**2 * FINE_K // ceiling)))
         index = auto.AutoIndex(known)
         sure = landslides(index, codes, cells, ks, self.p, self.weights)
         distances, rows = index.query(np.vstack([known, cells[sure == CONTESTED]]), ks[-1], p=self.p)

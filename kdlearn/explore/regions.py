@@ -84,10 +84,11 @@ def decision_regions(
             last_k = k
             draw_regions(ax, scene.box, on_grid, classes.looks)
             classes.draw(ax, points)
-            page.heading(f"k = {k}, {p_text(p)}")
+            extras = ", distance weights" * (weights == "distance") + ", standardised" * standardize
+            page.heading(f"k = {k}, {p_text(p)}{extras}")
             for top, accuracy, colour in zip((88, 144), accuracies, (style.RULE, style.INK), strict=True):
                 if accuracy is None:
-                    page.write(SIDE, top + 38, "none: a fold has fewer than k rows", 8.5, style.MUTED)
+                    page.write(SIDE, top + 38, "k is too large for the folds", 8.5, style.MUTED)
                 else:
                     page.box(SIDE, top + 9, BAR_WIDTH * accuracy, 11, colour)
                     page.write(SIDE + BAR_WIDTH, top, f"{accuracy:.1%}", 11, ha="right", gid="accuracy")

@@ -63,7 +63,7 @@ def search_steps(
         ax = page.axes(62, 100, 345, 305)
         boxes = frame_tree(ax, nodes, texts, axis_names, None, room)
         steps.draw_planes(ax, boxes)
-        diagram = Diagram(page.axes(425, 96, 372, 232), tree, texts, axis_names)
+        diagram = Diagram(page.axes(425, 96, 362, 232), tree, texts, axis_names)
         diagram.branches(nodes, colors=style.RULE, lw=diagram.dot_size / 8)
         diagram.name_axes(nodes, style.MUTED)
         page.legend(62, 456, steps.entries(mid_search=True), columns=6)

@@ -38,7 +38,7 @@ def vote(
         decimals = 1 - np.floor(np.log10(np.ptp(plane.view(table), axis=0).max() / 3))
         query = table.mean(axis=0).round(int(decimals))
     start = plane.as_query(query, X)
-    box = plane.view(np.vstack([table, start]), margin=0.25 if len(table) < 50 else 0.08)
+    box = plane.view(np.vstack([table, start]), margin=0.35 if len(table) < 50 else 0.08)
     # Widen the box to the shape of its place on the page, to leave the ball more room.
     half = (np.ptp(box, axis=0) / PLANE_SIZE).max() * np.array(PLANE_SIZE) / 2
     box = box.mean(axis=0) + np.array([-half, half])

@@ -77,7 +77,7 @@ def nearer(
 def nearer_view(centre: Floats, table: Floats, p: float) -> Floats:
     """A box that holds the ball for this p and every p from 1 up, so that panels share their limits."""
     radius = lp_distances(table.T, centre[:, None], min(p, 1)).min()
-    return plane.view(np.vstack([table, centre - radius, centre + radius]), margin=0.2)
+    return plane.view(np.vstack([table, centre - radius, centre + radius]), margin=0.26)
 
 
 def draw_nearer(

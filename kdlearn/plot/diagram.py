@@ -69,7 +69,7 @@ class Diagram:
         widest = (
             max(width_of(text, 1) for text in texts.values()) if len(tree) <= MAX_NAMED_NODES else math.inf
         )
-        self.font_size = min(10, room / (widest + 1))
+        self.font_size = min(10, room / (max(widest, 1) + 1))
         self.has_text = self.font_size >= 6 and tree.height <= 8
         self.dot_size = float(np.clip(room * 0.7, 2.5, 9))
 
@@ -120,7 +120,7 @@ class Diagram:
         """Write under each branching node which axis it splits on."""
         below = ScaledTranslation(0, -self.font_size * 1.75 / 72, self.ax.figure.dpi_scale_trans)
         for node in nodes:
-            if self.has_text and node.size > 1:
+            if self.has_text and node.size > 1 and len(self.names) > 1:
                 name = style.shorten(self.names[node.axis], 12)
                 place: dict[str, Any] = {"ha": "center", "va": "top", "transform": self.ax.transData + below}
                 style.write(self.ax, *self.places[node], name, self.font_size * 0.9, colour, **place)

@@ -61,8 +61,11 @@ def panels(
     axes = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
     for ax in axes[n:]:
         ax.remove()
-    for ax in axes[:n]:
+    for index, ax in enumerate(axes[:n]):
         dress(ax)
+        # A shared axis is named once, where its numbers are.
+        ax.xaxis.label.set_visible(options.get("sharex") is not True or index + columns >= n)
+        ax.yaxis.label.set_visible(options.get("sharey") is not True or index % columns == 0)
     return axes[:n]
 
 

@@ -39,7 +39,7 @@ class Lettering(Text):
         y -= scale * MIDDLE * (self.get_verticalalignment() == "center")
         place = Affine2D().scale(scale).translate(x, round(y))
         if box := self.get_bbox_patch():
-            box.set_bounds(0, MIDDLE - 0.5, width, 1)
+            box.set_bounds(min(0, (width - 1) / 2), MIDDLE - 0.5, max(width, 1), 1)
             box.set_mutation_scale(1)
             box.set_transform(place)
             box.draw(renderer)

@@ -15,7 +15,7 @@ from . import style
 
 MAX_POINTS = 20_000
 MAX_LABELS = 100
-QUERY = style.marker("*", style.INK, 14, zorder=7)
+QUERY = style.marker("*", style.INK, 14, zorder=7, clip_on=False)
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def view(points: ArrayLike, *, equal: bool = True, margin: float = 0.12) -> Floa
         raise ValueError("A picture cannot show numbers beyond 1e150. Divide the data by a constant.")
     span = high - low
     if equal:
-        span = np.maximum(span, 0.55 * span.max())
+        span = np.maximum(span, 0.3 * span.max())
     span = np.maximum(np.where(span > 0, span, 1), size * 1e-11)
     half = span / 2 + margin * (span.max() if equal else span)
     return (low + high) / 2 + np.array([-half, half])

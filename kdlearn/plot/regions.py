@@ -13,15 +13,19 @@ from numpy.typing import ArrayLike
 
 from ..learn.classifier import KNNClassifier
 from ..learn.folds import standardise
-from ..validation import Floats, Rows, check_k
+from ..learn.voting import WEIGHTS
+from ..search.auto import AutoIndex
+from ..validation import Floats, Rows, check_choice, check_k, check_p
 from . import plane, style
 from .balls import p_text
 from .figure import axes_for
+from .landslides import CONTESTED, landslides
 
 __all__ = ["decision_regions"]
 
-# A large k gets a coarser grid, so that one picture never needs more neighbours than this.
-MAX_NEIGHBOURS = 8_000_000
+# A large k gets a coarser grid, down to FEWEST_CELLS a side, to need no more neighbours than this.
+MAX_NEIGHBOURS = 3_000_000
+FEWEST_CELLS, MOST_CELLS = 40, 400
 
 
 def decision_regions(
@@ -43,11 +47,18 @@ def decision_regions(
     table, names = plane.as_plane(X), plane.axis_names(names, X)
     k = check_k(k, len(table))
     classes, box = plane.as_classes(y, len(table)), regions_view(table)
-    queries = grid(box, grid_cells(k, 400))
-    known, queries = standardise(table, queries) if standardize else (table, queries)
-    winners = KNNClassifier(k, p=p, weights=weights).fit(known, classes.codes).predict(queries)
+    p, weights = check_p(p, 2), check_choice(weights, "weights", WEIGHTS)
 
     ax = axes_for(ax)
+    # About one cell to a point of width is as fine as the eye can see.
+    cells = max(
+        FEWEST_CELLS, min(int(style.width_in_points(ax)), MOST_CELLS, math.isqrt(MAX_NEIGHBOURS // k))
+    )
+    known, queries = standardise(table, grid(box, cells)) if standardize else (table, grid(box, cells))
+    winners = landslides(AutoIndex(known), classes.codes, queries, range(k, k + 1), p, weights)
+    if (contested := winners == CONTESTED).any():
+        model = KNNClassifier(k, p=p, weights=weights).fit(known, classes.codes)
+        winners[contested] = model.predict(queries[contested])
     title = (f"k = {k}" if p == 2 else f"k = {k}, {p_text(p)}") if title is None else title
     plane.frame(ax, box, names, title, equal=plane.comparable(table))
     draw_regions(ax, box, winners, classes.looks)
@@ -59,11 +70,6 @@ def decision_regions(
 def regions_view(table: Floats) -> Floats:
     """The box to colour in."""
     return plane.view(table, equal=plane.comparable(table), margin=0.12 if len(table) < 50 else 0.06)
-
-
-def grid_cells(k: int, wanted: int) -> int:
-    """How many cells to have along each side of the grid."""
-    return min(wanted, math.isqrt(MAX_NEIGHBOURS // k))
 
 
 def grid(box: Floats, cells: int) -> Floats:

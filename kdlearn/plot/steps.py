@@ -55,7 +55,8 @@ def search(
     boxes = frame_tree(ax, nodes, texts, names, title, surroundings(centre, events, p))
     draw_planes(ax, boxes)
     draw_in_plane(ax, boxes, moment)
-    style.legend(ax, entries(mid_search=step is not None))
+    unstarted = [("query", plane.QUERY), ("not measured yet", hollow(8))]
+    style.legend(ax, unstarted if step == 0 else entries(mid_search=step is not None))
     return ax
 
 
@@ -126,7 +127,7 @@ def looks(size: float) -> dict[str, dict[str, Any]]:
     """The marker for each state of a node."""
     return {
         "waiting": hollow(size),
-        "pruned": style.marker("x", "none", size * 0.6, mec=style.tint(style.MUTED, 0.75), mew=size / 7),
+        "pruned": style.marker("x", "none", size * 0.6, mec=style.tint(style.MUTED, 0.65), mew=size / 7),
         "measured": style.marker("o", style.BLUE, max(size, 5)),
         "best": style.marker("D", style.GREEN, max(size * 1.25, 7), zorder=7.5),
     }
@@ -159,7 +160,7 @@ def draw_in_plane(ax: Axes, boxes: Mapping[Node, Floats], moment: Moment) -> Non
         draw_ball(ax, query, moment.best[-1][0], moment.p, style.GREEN)
     for state, look in looks(size).items():
         style.mark(ax, points_of(moment.states[state]), look, gid=state)
-    style.mark(ax, query, plane.QUERY, gid="query")
+    style.mark(ax, query, plane.QUERY, ms=max(12, size * 1.7), mew=size / 8, gid="query")
     if event is None:
         return
     node, end = event.node, np.array(event.node.point)

@@ -109,7 +109,6 @@ def legend(ax: Axes, entries: Sequence[tuple[object, Any]], **place: Any) -> Non
     handles = [Line2D([], [], **look) for _, look in entries]
     key = repr(list(entries))
     twins = [other for other in figure.findobj(Legend) if other.get_label() == key]
-    entry_width = 5 * max(map(len, names)) + 36
     owner: Any = ax
     if not place and len(figure.axes) == 1:
         place = {"loc": "upper left", "bbox_to_anchor": (1.03, 1), "borderaxespad": 0}
@@ -120,12 +119,12 @@ def legend(ax: Axes, entries: Sequence[tuple[object, Any]], **place: Any) -> Non
         and figure.get_constrained_layout()
     ):
         twins[0].remove()
-        columns = int(figure.bbox.width * 72 / figure.dpi / entry_width)
-        owner, place = figure, {"loc": "outside lower center", "ncols": max(1, columns)}
+        columns = _columns(names, figure.bbox.width * 72 / figure.dpi)
+        owner, place = figure, {"loc": "outside lower center", "ncols": columns}
     elif not place:
         under_the_label = ax.transAxes + ScaledTranslation(0, -0.45, figure.dpi_scale_trans)
         place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": under_the_label}
-        place["ncols"] = max(1, int(width_in_points(ax) / entry_width))
+        place["ncols"] = _columns(names, width_in_points(ax))
     spacing = {"handletextpad": 0.5, "columnspacing": 1.2, "fontsize": 9}
     # Matplotlib drops a label that starts with an underscore, so the names go in afterwards.
     box = owner.legend(handles, ["."] * len(names), frameon=False, **spacing, **place)
@@ -137,6 +136,13 @@ def legend(ax: Axes, entries: Sequence[tuple[object, Any]], **place: Any) -> Non
 def width_in_points(ax: Axes) -> float:
     """The width set aside for an Axes, in the unit of font sizes."""
     return ax.get_position(original=True).width * ax.figure.bbox.width * 72 / ax.figure.dpi
+
+
+def _columns(names: Sequence[str], room: float) -> int:
+    """The most columns in which a legend of these names fits a width in points."""
+    widths = np.array([5 * len(name) + 33 for name in names])
+    counts = range(len(names), 0, -1)
+    return next((n for n in counts if sum(map(max, np.array_split(widths, n))) <= room), 1)
 
 
 @cache

@@ -10,9 +10,9 @@ from sklearn.preprocessing import StandardScaler
 
 import kdlearn as kd
 from kdlearn.explore import polls
-from kdlearn.explore.landslides import CONTESTED, landslides
 from kdlearn.explore.polls import CELLS
-from kdlearn.plot.regions import grid, grid_cells, regions_view
+from kdlearn.plot.landslides import CONTESTED, landslides
+from kdlearn.plot.regions import grid, regions_view
 from tests.plot.drawn import FLIP, colour_at, marked, regions_at, words
 
 
@@ -48,7 +48,7 @@ def test_k_reaches_every_row_and_then_one_class_takes_the_plane():
     explorer.controls["k"].value = explorer.controls["k"].max
     assert colour_at(explorer, ax, (1.5, 1)).argmax() == 2
     assert words(explorer.figure, "accuracy") == ["60.0%"]
-    assert "none: a fold has fewer than k rows" in explorer.texts
+    assert "k is too large for the folds" in explorer.texts
     assert "x_feature" not in explorer.controls
 
 
@@ -57,7 +57,7 @@ def test_a_large_k_gets_a_coarser_grid_and_a_small_one_gets_the_fine_grid_back()
     X = random.normal(size=(260, 2))
     y = (X.sum(axis=1) + random.normal(size=260) > 0.5).astype(int)
     explorer = kd.explore.decision_regions(X, y, 201)
-    assert_shows_the_classifier(explorer, X, y, grid_cells(400, CELLS))
+    assert_shows_the_classifier(explorer, X, y, 141)
     explorer.controls["k"].value = 200
     assert_shows_the_classifier(explorer, X, y)
 
@@ -75,7 +75,7 @@ def test_changing_the_callers_array_changes_nothing():
 @settings(max_examples=30)
 @given(
     seed=st.integers(0, 1000),
-    k=st.integers(1, 20),
+    k=st.integers(1, 59),
     p=st.sampled_from([0.5, 1, 2, 3, math.inf]),
     weights=st.sampled_from(["uniform", "distance"]),
     cells=st.sampled_from([47, 60]),

@@ -71,7 +71,7 @@ def test_regions_are_the_classifiers_predictions(options):
     random = np.random.default_rng(0)
     X, y = random.normal(size=(30, 2)) * (1, 9), random.integers(0, 3, 30)
     places = grid(regions_view(X), 400)[::53]
-    ax = kd.plot.decision_regions(X, y, 4, **options)
+    ax = kd.plot.decision_regions(X, y, 4, ax=kd.plot.panels(1, size=(9, 6))[0], **options)
     scale = X.std(axis=0) if options.get("standardize") else 1
     model = kd.KNNClassifier(4, p=options.get("p", 2), weights=options.get("weights", "uniform"))
     np.testing.assert_array_equal(regions_at(ax, places), model.fit(X / scale, y).predict(places / scale))

@@ -31,7 +31,8 @@ def landslides(index: Index, codes: Rows, grid: Floats, ks: range, p: float, wei
     distances, r = distances ** min(p, 1), lp_distance(gaps, (0, 0), p) ** min(p, 1)
     favourite = next(winners(codes[rows], None, int(codes.max()) + 1, ks[-1:]))[:, None]
     # The rivals' distances, nearest first. Any that the search did not reach are at least as far as its last.
-    rivals = np.sort(np.where(codes[rows] == favourite, distances[:, -1:], distances), axis=1)
+    beyond = np.inf if depth == len(index) else distances[:, -1:]
+    rivals = np.sort(np.where(codes[rows] == favourite, beyond, distances), axis=1)
     k = np.array(ks)
     one_too_many = rivals[:, (k - 1) // 2] if weights == "uniform" else rivals[:, :1]
     sure = (one_too_many > (distances[:, k - 1] + 2 * r) * (1 + 1e-9)).all(axis=1)
