@@ -1,4 +1,4 @@
-"""Other libraries' trees behind one interface. Each builder returns query(queries, k) -> (distances, rows)."""
+"""Other libraries' trees behind one interface. A builder returns query(queries, k) -> (distances, rows)."""
 
 from collections.abc import Callable
 from functools import partial
@@ -40,4 +40,5 @@ def _scikit_learn(points: Floats, p: float, threads: int) -> Query:
 
 def _nanoflann(points: Floats, p: float, threads: int) -> Query:
     """Its Euclidean distances are squared, and it is not charged for the roots."""
-    return partial(napf.KDT(points, metric=int(p), nthread=threads).knn_search, nthread=threads)
+    tree = napf.KDT(points, metric=int(p), nthread=threads)
+    return lambda queries, k: tree.knn_search(queries, k, threads)

@@ -10,8 +10,8 @@ from sklearn.neighbors import KDTree
 
 import kdlearn as kd
 
-from .shapes import sample
-from .timing import Comparison, Table, race
+from .shapes import sample_batches
+from .timing import Comparison, Table, race_batches
 
 # Kind of data, points, d, queries, the k whose typical distance is the radius, p.
 QUICK = [("uniform", 10**5, 3, 10**4, 10, 2)]
@@ -35,25 +35,24 @@ def run(quick: bool) -> Iterator[Table]:
     listing = Comparison("FastKDTree.query_radius (SciPy gives rows only, with no distances)", header)
     counting = Comparison("FastKDTree.count_radius", header)
     for kind, n, d, m, k, p in QUICK if quick else FULL:
-        points, queries = sample(kind, n, d, m)
+        points, batches = sample_batches(kind, n, d, m)
+        queries = np.vstack(batches)
         ours, scipy, scikit_learn = kd.FastKDTree(points), cKDTree(points), KDTree(points, p=p)
         r = 1.001 * float(np.median(ours.query(queries[:100], k, p=p)[0][:, -1]))
         lists = {
-            "kdlearn": partial(ours.query_radius, queries, r, p=p, workers=1),
-            "SciPy": partial(scipy.query_ball_point, queries, r, p=p, return_sorted=False),
-            "scikit-learn": partial(
-                scikit_learn.query_radius, queries, r, return_distance=True, sort_results=True
-            ),
+            "kdlearn": partial(ours.query_radius, r=r, p=p, workers=1),
+            "SciPy": partial(scipy.query_ball_point, r=r, p=p, return_sorted=False),
+            "scikit-learn": partial(scikit_learn.query_radius, r=r, return_distance=True, sort_results=True),
         }
         counts = {
-            "kdlearn": partial(ours.count_radius, queries, r, p=p, workers=1),
-            "SciPy": partial(scipy.query_ball_point, queries, r, p=p, return_length=True),
-            "scikit-learn": partial(scikit_learn.query_radius, queries, r, count_only=True),
+            "kdlearn": partial(ours.count_radius, r=r, p=p, workers=1),
+            "SciPy": partial(scipy.query_ball_point, r=r, p=p, return_length=True),
+            "scikit-learn": partial(scikit_learn.query_radius, r=r, count_only=True),
         }
-        np.testing.assert_array_equal(counts["kdlearn"](), counts["SciPy"]())
-        for found, expected in zip(lists["kdlearn"]()[1], lists["SciPy"](), strict=True):
+        np.testing.assert_array_equal(counts["kdlearn"](queries), counts["SciPy"](queries))
+        for found, expected in zip(lists["kdlearn"](queries)[1], lists["SciPy"](queries), strict=True):
             assert sorted(found.tolist()) == sorted(expected)
-        cells = [kind, f"{len(points):,}", d, f"{m:,}", f"{counts['kdlearn']().mean():,.0f}", p]
-        listing.add(cells, race(lists, seconds=0.4))
-        counting.add(cells, race(counts, seconds=0.3))
+        cells = [kind, f"{len(points):,}", d, f"{m:,}", f"{counts['kdlearn'](queries).mean():,.0f}", p]
+        listing.add(cells, race_batches(lists, batches))
+        counting.add(cells, race_batches(counts, batches))
     yield from (listing, counting)

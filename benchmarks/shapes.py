@@ -29,6 +29,13 @@ def sample(kind: str, n: int, d: int, m: int) -> tuple[Floats, Floats]:
     return points, queries
 
 
+def sample_batches(kind: str, n: int, d: int, m: int) -> tuple[Floats, list[Floats]]:
+    """Like `sample`, but with several batches of m queries if m is small."""
+    count = max(1, (1000 if d < 8 else 100) // m)
+    points, queries = sample(kind, n, d, m * count)
+    return points, np.split(queries, count)
+
+
 def labels(points: Floats) -> np.ndarray:
     """Three classes that follow the first column, with noise."""
     noisy = points[:, 0] + np.random.default_rng(1).normal(0, points[:, 0].std() / 2, len(points))

@@ -5,6 +5,7 @@ import time
 import tracemalloc
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 # A call shorter than this is repeated, so that the clock's own cost does not count.
 SHORTEST_TIMING = 0.005
@@ -28,6 +29,12 @@ def race(
         if time.perf_counter() > deadline:
             break
     return best
+
+
+def race_batches(calls: Mapping[str, Callable[[Any], object]], batches: Sequence[Any]) -> dict[str, float]:
+    """`race`, for the time on one batch. Repeating a single small batch would flatter the cache."""
+    loops = {name: lambda call=call: list(map(call, batches)) for name, call in calls.items()}
+    return {name: seconds / len(batches) for name, seconds in race(loops).items()}
 
 
 def timed(call: Callable[[], object], repeats: int = 1) -> float:
@@ -73,7 +80,7 @@ class Table:
 
 
 class Comparison(Table):
-    """A table with a row for each race: our time, the fastest peer's, and the ratio. It ends with their mean."""
+    """A row for each race: our time, the fastest peer's, and the ratio. It ends with the mean ratio."""
 
     def __init__(self, title: str, header: Sequence[str]) -> None:
         super().__init__(title, [*header, "kdlearn", "Fastest peer", "Its time", "Ratio"])

@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 import kdlearn as kd
 
 from .peers import builders
-from .shapes import sample
-from .timing import Comparison, Table, race
+from .shapes import sample_batches
+from .timing import Comparison, Table, race, race_batches
 
 # Kind of data, points, d, queries, k, p, threads.
 QUICK = [
@@ -62,17 +62,15 @@ def run(quick: bool) -> Iterator[Table]:
     )
     built = set()
     for kind, n, d, m, k, p, threads in QUICK if quick else FULL:
-        points, queries = sample(kind, n, d, m)
+        points, batches = sample_batches(kind, n, d, m)
         shape = kind, f"{len(points):,}", d
         with threadpool_limits(threads):
             peers = builders(p, threads)
             searches = {name: build(points) for name, build in peers.items()}
-            ours = partial(kd.FastKDTree(points).query, p=p, workers=threads)
-            check_answers(points, queries, k, p, ours(queries, k), searches)
-            calls = {
-                name: partial(query, queries, k) for name, query in {"kdlearn": ours, **searches}.items()
-            }
-            querying.add([*shape, f"{m:,}", k, p, threads], race(calls))
+            ours = our_search(points, p, threads)
+            check_answers(points, batches[0], k, p, ours(batches[0], k), searches)
+            calls = {name: asking(query, k) for name, query in {"kdlearn": ours, **searches}.items()}
+            querying.add([*shape, f"{m:,}", k, p, threads], race_batches(calls, batches))
             if p == 2 and (shape, threads) not in built:
                 built.add((shape, threads))
                 calls = {
@@ -81,6 +79,15 @@ def run(quick: bool) -> Iterator[Table]:
                 }
                 building.add([*shape, threads], race(calls, seconds=0.4))
     yield from (building, querying)
+
+
+def our_search(points, p, threads):
+    tree = kd.FastKDTree(points)
+    return lambda queries, k: tree.query(queries, k, p=p, workers=threads)
+
+
+def asking(query, k):
+    return lambda queries: query(queries, k)
 
 
 def check_answers(points, queries, k, p, answer, searches) -> None:

@@ -5,7 +5,8 @@ from typing import Any
 from ..validation import Floats, Rows
 from . import products, scan
 from .base import Index
-from .fast import cache, tree
+from .fast import cache, costs
+from .fast.packed import kernels
 from .fast.tree import FastKDTree
 from .products import ProductScan
 from .scan import LinearScan
@@ -16,6 +17,7 @@ LOAD_SECONDS = 0.5
 COMPILE_SECONDS = 6.0
 # A tree is built on trial when it would add no more than this share to the time taken without it.
 TRIAL_SHARE = 0.2
+PROBES = 7
 
 
 class AutoIndex(ProductScan):
@@ -61,12 +63,12 @@ class AutoIndex(ProductScan):
     def _tree_if_quicker(self, seconds: float, m: int, k: int, p: float, workers: int) -> FastKDTree | None:
         """The tree, if it beats a search that takes `seconds` and has earned its price."""
         n, d = len(self), self.dimensions
-        each = tree.query_seconds(n, d, k, p) * (self._tree_share or 1)
+        each = costs.query_seconds(n, d, k, p) * (self._tree_share or 1)
         gain = seconds - 1e-5 - m * each / min(workers, m)
         if self._tree is None:
             self._spent_without_tree += seconds
             self._lost_without_tree += max(gain, 0)
-            surplus = self._lost_without_tree - tree.build_seconds(n, d)
+            surplus = self._lost_without_tree - costs.build_seconds(n, d)
             if gain > 0 and surplus > 0 and _kernels_earned(min(gain, surplus)):
                 self._tree = FastKDTree._of_prepared(self._table)
         return self._tree if gain > 0 else None
@@ -76,10 +78,12 @@ class AutoIndex(ProductScan):
         n, d = len(self), self.dimensions
         if self._tree_share is not None or 2.0 ** min(d, 40) < 64:
             return
-        price = tree.build_seconds(n, d) + tree.PROBES * tree.scan_seconds(n, d, 2) + _kernels_seconds()
+        price = costs.build_seconds(n, d) + PROBES * costs.scan_seconds(n, d, 2) + _kernels_seconds()
         if price < TRIAL_SHARE * (self._spent_without_tree + seconds):
             self._tree = self._tree or FastKDTree._of_prepared(self._table)
-            self._tree_share = self._tree._seconds_per_query(queries, k, 2.0) / tree.query_seconds(n, d, k, 2)
+            effort = self._tree._effort(queries[:: -(-len(queries) // PROBES)], k, 2.0)
+            each = costs.query_seconds(1, d, k, 2) + 2 * costs.scan_seconds(effort, 1, 2)
+            self._tree_share = each / costs.query_seconds(n, d, k, 2)
 
 
 _INDEXES: dict[str, type[Index]] = {
@@ -98,7 +102,7 @@ def index_class(algorithm: str) -> type[Index]:
 
 def warm_up() -> None:
     """Get the compiled kernels ready: in under a second if `is_compiled()`, and otherwise in several."""
-    tree.kernels()
+    kernels()
 
 
 def is_warm() -> bool:

@@ -1,144 +1,106 @@
-"""Building the tree. Only row numbers move; each point is copied once, into its leaf."""
+"""Building the tree. Each point is copied once, into its leaf."""
 
 import math
 from typing import Any
 
-from .jit import helper, inline
-from .lanes import address
-from .layout import LEAF, SMALLEST_SHARE
+from .jit import address, inline, short_loops, spliced
+from .layout import LANES, LEAF_SIZE, ROOT
+from .planes import halve
+
+# Nodes one level up may hold this many times more points. Cuts are uneven, so it is well under LANES.
+GROWTH = 10
 
 
 def build(
-    points: Any, leaf_size: int, nodes: Any, boxes: Any, rows: Any, coordinates: Any, spare: Any, waiting: Any
-) -> tuple[int, int]:
-    """Fill the four arrays of `layout`, given rows in rising order. Return the node count and the height."""
+    points: Any, nodes: Any, boxes: Any, rows: Any, coordinates: Any, waiting: Any, spare: Any
+) -> tuple[int, int, int]:
+    """Fill the four arrays of `layout`, given rows in rising order. The last two arguments are scratch.
+
+    Return the number of nodes, the height, and the number of boxes too large or too small to square.
+    """
+    short_loops()
     n, d = points.shape
-    table, spare = address(points, 0), address(spare, 0)
-    nodes[0].start, nodes[0].stop = 0, n
-    waiting[0], waiting[1] = 0, 1
-    node_count, height, top = 1, 1, 2
-    while top:
-        top -= 2
-        number, depth = waiting[top], waiting[top + 1]
-        node, box = nodes[number], address(boxes, 2 * d * number)
-        mine, size = address(rows, node.start), node.stop - node.start
-        left_size = divide(table, d, mine, size, leaf_size, spare, box, node) if size > leaf_size else 0
-        if left_size == 0:
-            node.left, node.axis, node.split = LEAF, 0, 0.0
-            fill_leaf(table, d, mine, size, address(coordinates, d * node.start), box)
-            height = max(height, depth)
-            continue
-        node.left, left, right = node_count, nodes[node_count], nodes[node_count + 1]
-        left.start, left.stop = node.start, node.start + left_size
-        right.start, right.stop = left.stop, node.stop
-        waiting[top], waiting[top + 1] = node_count + 1, depth + 1
-        waiting[top + 2], waiting[top + 3] = node_count, depth + 1
-        node_count, top = node_count + 2, top + 4
-    for number in range(node_count - 1, -1, -1):
-        if nodes[number].left != LEAF:
-            join_boxes(address(boxes, 2 * d * nodes[number].left), d, address(boxes, 2 * d * number))
-    return node_count, height
+    table, all_boxes = address(points, 0), address(boxes, 0)
+    root = nodes[ROOT]
+    root.start, root.stop, root.parent, root.depth = 0, n, ROOT, 1
+    waiting[0], top, node_count, height = ROOT, 1, 1, 1
+    while top:  # Depth first, so that a node's points are still in the cache when its children need them.
+        top -= 1
+        number = waiting[top]
+        node, first = nodes[number], node_count
+        children = cut(table, d, address(rows, 0), node, nodes, first, address(spare, 0))
+        node.first_child, node.children, height = first, children, max(height, node.depth)
+        node_count += children
+        for child in range(node_count - 1, first - 1, -1):
+            nodes[child].parent, nodes[child].depth = number, node.depth + 1
+            waiting[top], top = child, top + 1
+        if children == 0:
+            box, stride = box_of(nodes, all_boxes, d, number)
+            leaf = address(coordinates, d * node.start)
+            fill_leaf(table, d, address(rows, node.start), node.stop - node.start, leaf, box, stride)
+    extreme_boxes = 0
+    for backwards in range(node_count):
+        width = enclose(nodes, all_boxes, d, node_count - 1 - backwards)
+        extreme_boxes += 0 < width < 1e-130 or width > 1e150
+    return node_count, height, extreme_boxes
 
 
 @inline
-def divide(table: Any, d: int, rows: Any, size: int, leaf_size: int, spare: Any, box: Any, node: Any) -> int:
-    """Choose the node's plane and put the left child's rows first. Return how many, or 0 if all are equal.
-
-    A small sample nearly always finds a good plane. When it does not, the true median takes over.
-    """
-    step = size // (8 if size < 256 else 32)
-    axis = widest_axis(table, d, rows, size, step, box)
-    if box[axis] == box[d + axis]:
-        axis = widest_axis(table, d, rows, size, 1, box)
-        if box[axis] == box[d + axis]:
-            return 0
-    column, smallest = address(table, axis), leaf_size // SMALLEST_SHARE
-    node.axis, node.split = axis, mean(column, d, rows, size, max(1, step // 2))
-    left_size = partition(column, d, rows, size, node.split, spare)
-    if min(left_size, size - left_size) >= max(smallest, size // 16):
-        return left_size
-    return divide_at_median(column, d, rows, size, smallest, spare, node)
+def box_of(nodes: Any, boxes: Any, d: int, number: int) -> tuple[Any, int]:
+    """Where a node's lowest x is, and the step from there to its highest x, its lowest y and so on."""
+    parent = nodes[nodes[number].parent]
+    first, siblings = (ROOT, 1) if number == ROOT else (parent.first_child, parent.children)
+    return address(boxes, (2 * d - 1) * first + number), siblings
 
 
-@helper
-def widest_axis(table: Any, d: int, rows: Any, size: int, step: int, box: Any) -> int:
-    """Put a box around every step-th point, and return the axis along which it is widest."""
-    widest = 0
-    for axis in range(d):
-        low, high, position = math.inf, -math.inf, step // 2
-        while position < size:
-            value = table[rows[position] * d + axis]
-            low, high, position = min(low, value), max(high, value), position + step
-        box[axis], box[d + axis] = low, high
-        widest = axis if high - low > box[d + widest] - box[widest] else widest
-    return widest
-
-
-@inline
-def mean(column: Any, d: int, rows: Any, size: int, step: int) -> float:
-    """The mean of every step-th point along one axis."""
-    total, count = 0.0, 0
-    while count * step < size:
-        total += column[rows[count * step] * d]
-        count += 1
-    return total / count
-
-
-@helper
-def partition(column: Any, d: int, rows: Any, size: int, split: float, spare: Any) -> int:
-    """Move the rows below the split to the front, keeping each side in order. Return how many.
-
-    Each row is written to both sides and only one side advances, so there is no branch to guess wrongly.
-    """
-    left = 0
-    for position in range(size):
-        row = rows[position]
-        rows[left] = spare[position - left] = row
-        left += column[row * d] < split
-    for position in range(size - left):
-        rows[left + position] = spare[position]
-    return left
-
-
-@helper
-def divide_at_median(column: Any, d: int, rows: Any, size: int, smallest: int, spare: Any, node: Any) -> int:
-    """Split beside the run of values equal to the median, or through it if a side would be too small.
-
-    Equal points stay in rising order of row throughout, as they are never parted by a partition.
-    """
-    low, high, middle, seed = 0, size, size // 2, size
-    while True:
-        seed = (seed * 48271 + 1) % 2147483647
-        median = column[rows[low + seed % (high - low)] * d]
-        below = low + partition(column, d, address(rows, low), high - low, median, spare)
-        just_above = math.nextafter(median, math.inf)
-        above = below + partition(column, d, address(rows, below), high - below, just_above, spare)
-        if below <= middle < above:
+@spliced
+def cut(table: Any, d: int, rows: Any, node: Any, nodes: Any, first: int, spare: Any) -> int:
+    """Halve a node's largest part until all are small enough. Return how many children, from nodes[first]."""
+    size, small_enough = node.stop - node.start, LEAF_SIZE
+    while small_enough * GROWTH < size:
+        small_enough *= GROWTH
+    count, all_equal = 1, 0  # The second has a bit for each part.
+    nodes[first].start, nodes[first].stop = node.start, node.stop
+    while count < LANES:
+        largest, size = -1, small_enough
+        for part in range(count):
+            part_size = (nodes[first + part].stop - nodes[first + part].start) * (~all_equal >> part & 1)
+            largest, size = part if part_size > size else largest, max(size, part_size)
+        if largest < 0:
             break
-        low, high = (low, below) if middle < below else (above, high)
-    node.split = median
-    if max(below, size - above) < smallest:
-        return middle
-    if below >= size - above:
-        return below
-    node.split = just_above
-    return above
+        left, right = nodes[first + largest], nodes[first + count]
+        below = halve(table, d, address(rows, left.start), size, spare)
+        if below == 0:
+            all_equal |= 1 << largest
+        else:
+            right.start, right.stop, left.stop = left.start + below, left.stop, left.start + below
+            count += 1
+    return count if count > 1 else 0
 
 
-@inline
-def fill_leaf(table: Any, d: int, rows: Any, size: int, leaf: Any, box: Any) -> None:
+@spliced
+def fill_leaf(table: Any, d: int, rows: Any, size: int, leaf: Any, box: Any, stride: int) -> None:
     """Copy a leaf's points, axis by axis, and put a box around them."""
     for axis in range(d):
         low, high = math.inf, -math.inf
         for position in range(size):
             value = leaf[axis * size + position] = table[rows[position] * d + axis]
             low, high = min(low, value), max(high, value)
-        box[axis], box[d + axis] = low, high
+        box[2 * axis * stride], box[(2 * axis + 1) * stride] = low, high
 
 
-@inline
-def join_boxes(children: Any, d: int, box: Any) -> None:
-    """The smallest box around two boxes that lie side by side in memory."""
+@spliced
+def enclose(nodes: Any, boxes: Any, d: int, number: int) -> float:
+    """Give a node that has children the smallest box around theirs. Return its box's longest side."""
+    node, width = nodes[number], 0.0
+    box, stride = box_of(nodes, boxes, d, number)
     for axis in range(d):
-        box[axis] = min(children[axis], children[2 * d + axis])
-        box[d + axis] = max(children[d + axis], children[3 * d + axis])
+        low, high = box[2 * axis * stride], box[(2 * axis + 1) * stride]
+        if node.children:
+            lows = address(boxes, 2 * d * node.first_child + 2 * axis * node.children)
+            low, high = math.inf, -math.inf
+            for child in range(node.children):
+                low, high = min(low, lows[child]), max(high, lows[node.children + child])
+            box[2 * axis * stride], box[(2 * axis + 1) * stride] = low, high
+        width = max(width, high - low)
+    return width

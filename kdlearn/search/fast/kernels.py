@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from numba import float64, from_dtype, int32, intp, types, uint32
+from numba import boolean, float64, from_dtype, int32, intp, uint32
 from numba.core import event
 
 from ...progress import is_quiet
@@ -28,19 +28,18 @@ class _Notice(event.Listener):
         pass
 
 
-def _reads(element: Any, dimensions: int = 1) -> Any:
-    return types.Array(element, dimensions, "C", readonly=True)
-
-
-_node, _floats, _integers, _rows = from_dtype(NODE), float64[::1], intp[::1], int32[::1]
-_table = _reads(float64, 2)
+_nodes, _table = from_dtype(NODE)[::1], float64[:, ::1]
+_floats, _integers, _small = float64[::1], intp[::1], int32[::1]
 
 with event.install_listener("numba:compile", _Notice()):
-    build = compile_kernel(_build.build, _table, intp, _node[::1], _floats, _rows, _floats, _rows, _rows)
-    tree_order = compile_kernel(_order.tree_order, _reads(_node), _table, _integers, uint32[::1], _rows)
+    build = compile_kernel(_build.build, _table, _nodes, _floats, _small, _floats, _small, _small)
+    tree_order = compile_kernel(
+        _order.tree_order, _nodes, _floats, _table, _integers, _integers, uint32[::1], _small
+    )
     search = compile_kernel(
         _search.search,
-        *(_reads(_node), _reads(float64), _reads(int32), _reads(float64), intp, _integers),
-        *(_table, _integers, float64, float64, intp, _integers),
-        *(_floats, _integers, _integers, _floats),
+        *(_nodes, _floats, _small, _floats, intp, intp, boolean),
+        *(_floats, _integers, _integers, intp),
+        *(float64, float64, intp, _integers, _floats, _integers),
+        *(_integers, _floats),
     )

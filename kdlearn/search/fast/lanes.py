@@ -1,63 +1,82 @@
 """Lanes: a row of floats that the processor works on all at once (SIMD).
 
-This file teaches numba one new type. `load` makes a value of it, and then + - * / abs min max act on
-every lane, just as they would on a small NumPy array, but in registers. LLVM, numba's compiler, turns
-each operation into whatever vector instructions the machine has. Nothing here checks a bound.
+This file teaches numba a new type. `load` makes a value of it, and then + - * / abs min max act on every
+lane, just as they would on a small NumPy array, but in registers. LLVM, numba's compiler, turns each
+operation into whatever vector instructions the machine has. Nothing here checks a bound.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import extending, types
+from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from .jit import emit, intrinsic
 from .layout import LANES
 
-intrinsic: Any = extending.intrinsic  # Its own annotations count an argument that callers do not pass.
-
+INT32, INT64 = ir.IntType(32), ir.IntType(64)
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
-_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
+_NUMBERS = _VECTOR([float(lane) for lane in range(LANES)])
 
 
 class LanesType(types.Type):
-    """What numba calls LANES floats side by side."""
+    """What numba calls LANES numbers of one type, side by side."""
+
+    def __init__(self, element: Any) -> None:
+        super().__init__(f"lanes({element})")
+        self.element = element
 
 
-lanes = LanesType("lanes")
-register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+@register_model(LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: LanesType) -> None:
+        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.element).get_value_type(), LANES))
 
 
-@intrinsic
-def address(_: Any, array: Any, offset: Any) -> Any:
-    """A pointer to an element of a contiguous array or beyond a pointer. Index it like a flat array."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first = values[0]
-        if isinstance(array, types.Array):
-            first = context.make_array(array)(context, builder, first).data
-        return builder.gep(first, [values[1]])
-
-    return types.CPointer(array.dtype)(array, types.intp), generate
+lanes = LanesType(types.float64)
 
 
 @intrinsic
 def load(_: Any, pointer: Any) -> Any:
-    """The LANES floats that start at a pointer."""
-    return lanes(pointer), _emit(lambda b, at: b.load(b.bitcast(at, _VECTOR.as_pointer()), align=8))
+    """The LANES numbers that start at a pointer."""
+
+    def generate(context: Any, b: Any, signature: Any, values: Any) -> Any:
+        return b.load(
+            b.bitcast(values[0], context.get_value_type(signature.return_type).as_pointer()), align=4
+        )
+
+    return LanesType(pointer.dtype)(pointer), generate
 
 
 @intrinsic
 def store(_: Any, pointer: Any, values: Any) -> Any:
     """Write the lanes to memory."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[1], builder.bitcast(values[0], _VECTOR.as_pointer()), align=8)
+    def write(b: Any, at: Any, values: Any) -> None:
+        b.store(values, b.bitcast(at, values.type.as_pointer()), align=4)
 
-    return types.none(pointer, lanes), generate
+    return types.none(pointer, values), emit(write)
+
+
+@intrinsic
+def lane_numbers(_: Any) -> Any:
+    """0, 1, 2 and so on."""
+    return lanes(), emit(lambda b: _NUMBERS)
+
+
+@intrinsic
+def first_lanes(_: Any, values: Any, count: Any) -> Any:
+    """The first `count` lanes, and inf in the others."""
+
+    def choose(b: Any, values: Any, count: Any) -> Any:
+        return b.select(b.fcmp_ordered("<", _NUMBERS, spread(b, count)), values, _VECTOR(math.inf))
+
+    return lanes(lanes, types.float64), emit(choose)
 
 
 @intrinsic
@@ -65,59 +84,62 @@ def at_most(_: Any, values: Any, limit: Any) -> Any:
     """An integer whose bit i is set if lane i is at most the limit."""
 
     def compare(b: Any, values: Any, limit: Any) -> Any:
-        return b.zext(b.bitcast(b.fcmp_ordered("<=", values, _spread(b, limit)), ir.IntType(LANES)), _INT64)
+        return b.zext(b.bitcast(b.fcmp_ordered("<=", values, spread(b, limit)), ir.IntType(LANES)), INT64)
 
-    return types.int64(lanes, types.float64), _emit(compare)
-
-
-@intrinsic
-def lowest_bit(_: Any, bits: Any) -> Any:
-    """The position of the lowest bit that is set."""
-    return types.int64(types.int64), _emit(lambda b, bits: b.cttz(bits, ir.IntType(1)(1)))
+    return types.int64(lanes, types.float64), emit(compare)
 
 
 @intrinsic
-def count_bits(_: Any, bits: Any) -> Any:
-    """How many bits are set."""
-    return types.int64(types.int64), _emit(lambda b, bits: b.ctpop(bits))
+def smallest(_: Any, values: Any) -> Any:
+    """The smallest lane."""
+    return types.float64(lanes), emit(lambda b, values: fold(b, values, _lesser))
 
 
 @intrinsic
 def high_bits(_: Any, values: Any) -> Any:
-    """The upper 32 bits of a float, or of each lane, read as a whole number."""
-
-    def convert(b: Any, x: Any) -> Any:
-        bits = b.bitcast(x, _like(x, _INT64))
-        return b.sitofp(b.trunc(b.lshr(bits, bits.type(32)), _like(x, _INT32)), x.type)
-
-    return values(values), _emit(convert)
+    """The upper 32 bits of each lane, read as a whole number."""
+    return lanes(lanes), emit(lambda b, values: b.sitofp(upper_half(b, values), _VECTOR))
 
 
 @intrinsic
 def from_high_bits(_: Any, values: Any) -> Any:
     """The reverse of `high_bits`."""
 
-    def convert(b: Any, x: Any) -> Any:
-        bits = b.zext(b.fptosi(x, _like(x, _INT32)), _like(x, _INT64))
-        return b.bitcast(b.shl(bits, bits.type(32)), x.type)
+    def convert(b: Any, values: Any) -> Any:
+        bits = b.zext(b.fptosi(values, _like(values, INT32)), _like(values, INT64))
+        return b.bitcast(b.shl(bits, bits.type(32)), _VECTOR)
 
-    return values(values), _emit(convert)
+    return lanes(lanes), emit(convert)
 
 
-def _emit(instructions: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda context, builder, signature, values: instructions(builder, *values)
+def upper_half(builder: Any, floats: Any) -> Any:
+    """Emit the instructions that keep the upper 32 bits of a float, or of each lane."""
+    bits = builder.bitcast(floats, _like(floats, INT64))
+    return builder.trunc(builder.lshr(bits, bits.type(32)), _like(floats, INT32))
+
+
+def fold(builder: Any, values: Any, combine: Callable[..., Any]) -> Any:
+    """Emit the instructions that combine the lanes into one number, by folding them in half repeatedly."""
+    while half := values.type.count // 2:
+        picks = (ir.VectorType(INT32, half)(list(range(at, at + half))) for at in (0, half))
+        values = combine(builder, *(builder.shuffle_vector(values, values, pick) for pick in picks))
+    return builder.extract_element(values, INT32(0))
+
+
+def spread(builder: Any, value: Any) -> Any:
+    """Emit the instructions that copy a number into every lane. Lanes stay as they are."""
+    if isinstance(value.type, ir.VectorType):
+        return value
+    first = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, INT32(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(INT32, LANES)(None))
 
 
 def _like(value: Any, element: Any) -> Any:
     return ir.VectorType(element, LANES) if value.type == _VECTOR else element
 
 
-def _spread(builder: Any, value: Any) -> Any:
-    """A float copied into every lane; lanes as they are."""
-    if value.type == _VECTOR:
-        return value
-    first = builder.insert_element(_VECTOR(None), value, _INT32(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INT32, LANES)(None))
+def _lesser(builder: Any, x: Any, y: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", x, y), x, y)
 
 
 def _define_unary(function: Any, llvm_name: str) -> None:
@@ -126,14 +148,14 @@ def _define_unary(function: Any, llvm_name: str) -> None:
         return b.call(get_or_insert_function(b.module, ir.FunctionType(_VECTOR, [_VECTOR]), name), [x])
 
     type_callable(function)(lambda context: lambda x: lanes if x == lanes else None)
-    lower_builtin(function, lanes)(_emit(call))
+    lower_builtin(function, lanes)(emit(call))
 
 
 def _define_binary(function: Any, instruction: Callable[..., Any]) -> None:
     pairs = [(lanes, lanes), (lanes, types.float64), (types.float64, lanes)]
     type_callable(function)(lambda context: lambda x, y: lanes if (x, y) in pairs else None)
     for pair in pairs:
-        lower_builtin(function, *pair)(_emit(lambda b, x, y: instruction(b, _spread(b, x), _spread(b, y))))
+        lower_builtin(function, *pair)(emit(lambda b, x, y: instruction(b, spread(b, x), spread(b, y))))
 
 
 _define_unary(abs, "fabs")
@@ -143,4 +165,4 @@ _define_binary(operator.sub, ir.IRBuilder.fsub)
 _define_binary(operator.mul, ir.IRBuilder.fmul)
 _define_binary(operator.truediv, ir.IRBuilder.fdiv)
 _define_binary(max, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
-_define_binary(min, lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
+_define_binary(min, _lesser)

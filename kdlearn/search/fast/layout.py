@@ -1,35 +1,58 @@
 """How the compiled tree lies in memory: four flat arrays, and no Python objects.
 
-nodes        One NODE record each. The root is node 0, and a right child follows its left sibling.
-boxes        For each node, the lowest and the highest corner of the smallest box around its points.
-rows         The points' row numbers, arranged so that a node owns rows[start:stop]. Among equal
-             points they rise.
+The tree is cut by planes like any kd-tree, but about four rounds of cuts make one node. So a node has up to
+LANES children, and the distances to all their boxes are measured at once.
+
+nodes        One NODE record each. The root is node 0, and siblings are neighbours.
+rows         The points' row numbers, arranged so that a node owns rows[start:stop]. Among equal points
+             they rise.
 coordinates  The points, leaf after leaf. Within a leaf come all the x, then all the y, and so on, so
              that one instruction can load the same coordinate of several points.
+boxes        The smallest box around each node's points, family after family. Within a family come all
+             the lowest x, all the highest x, all the lowest y, and so on.
 """
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
-# How many points are measured at once. `coordinates` ends with this much padding.
+# How many points or boxes are measured at once. `coordinates` and `boxes` end with this much padding.
 LANES = 16
+# The most points in a leaf, unless they are all equal: one for each bit of an integer.
+LEAF_SIZE = 64
+# No leaf but the root holds fewer, which bounds the number of nodes and so the memory.
+SMALLEST_LEAF = 16
+MAX_POINTS = 2**31 - 1
 
 NODE = np.dtype(
     [
-        ("split", np.float64),  # Points on the left are at most this, and on the right at least this.
-        ("axis", np.uint32),
-        ("left", np.uint32),  # LEAF if there are no children.
+        ("first_child", np.uint32),
+        ("children", np.int32),
         ("start", np.int32),
         ("stop", np.int32),
-    ],
-    align=True,
+        ("parent", np.uint32),
+        ("depth", np.int32),
+    ]
 )
-LEAF = 0
-MAX_POINTS = 2**31 - 1
+ROOT = 0
 
-# No leaf holds under this share of the leaf size, which bounds the number of nodes and so the memory.
-SMALLEST_SHARE = 4
+# For each node on its path a search keeps a frame. It has these parts, at these offsets in floats: for each
+# child a key, the key of its far corner and a ticket; then the lowest ticket unused, and the first child.
+FAR_KEYS, TICKETS, NEXT, FAMILY, FRAME = LANES, 2 * LANES, 3 * LANES - 2, 3 * LANES - 1, 3 * LANES
+# Passed as k, to count the points within the radius and keep none.
+COUNT = 0
 
 
-def leaf_size(dimensions: int) -> int:
-    """The most points in a leaf, unless they are all equal. Boxes prune less as the axes multiply."""
-    return 32 if dimensions <= 4 else 128
+class Tree(NamedTuple):
+    """The arrays as the kernels pass them around: all but the first are bare pointers."""
+
+    nodes: Any
+    boxes: Any
+    rows: Any
+    coordinates: Any
+
+
+def scratch_size(k: int, n: int, height: int) -> int:
+    """The floats that a search needs: a leaf's keys, the frames, and five times the longest shortlist."""
+    longest = 3 * k + 2 * LEAF_SIZE
+    return LEAF_SIZE + FRAME * height + 5 * ((longest if longest < n else n) + LANES)

@@ -1,25 +1,51 @@
-"""Distances in two steps: a cheap key to rule most points out, then the exact distance of the rest.
-
-The key is the distance itself for p = 1 and inf, its square for p = 2, and an estimate for any other p.
-"""
+"""Distances in two steps: a cheap key rules most points out, and only the rest are measured exactly."""
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba import intp
 
 from ...distances import SMALLEST_SAFE_SQUARES
-from .jit import helper, inline
-from .lanes import address, from_high_bits, high_bits, load
+from .jit import address, helper, inline, seldom_called, short_loops
+from .lanes import from_high_bits, high_bits, load
+from .layout import Tree
+
+# The kinds of key: the squared distance (p = 2), the distance (p = 1, p = inf), or a close guess (any p).
+SQUARES, SUM, LARGEST, ESTIMATE = range(4)
 
 # The estimates of log2(x) and of 2**x are each within this much, in the exponent.
 ROUGH_ERROR = 3e-4
+# They take any smaller number to be this.
+TINY = 2.0**-1000
+
+
+class Metric(NamedTuple):
+    """How to measure. A key is within a factor `slack`, give or take `fuzz`, of what the distance implies."""
+
+    d: int
+    p: float
+    kind: int
+    slack: float
+    fuzz: float
+
+
+@inline
+def metric_for(d: int, p: float, squares_are_safe: bool) -> Metric:
+    """The cheapest kind of key that serves."""
+    if p == 2 and squares_are_safe:
+        return Metric(d, p, SQUARES, 1 + (d + 4) * 2.0**-50, 2 * SMALLEST_SAFE_SQUARES)
+    if p == 1 or p == math.inf:
+        return Metric(d, p, SUM if p == 1 else LARGEST, 1.0, 0.0)
+    # The last term allows for gaps so small beside the largest that their logarithm is cut off.
+    error = 2 * ROUGH_ERROR + (2 * ROUGH_ERROR + 2 * d * TINY ** min(p, 1.0)) / p
+    return Metric(d, p, ESTIMATE, 2.0**error, TINY * d ** (1 / p))
 
 
 @inline
 def rough_power(x: Any, exponent: float) -> Any:
-    """About x**exponent, for a float or lanes, many times sooner than `**`.
+    """About x**exponent, in each lane, many times sooner than `**`.
 
     A float's bits, read as a number, are its log2 at each power of two and a straight line in between.
     A small polynomial bends that line into the true curve, and another bends it back.
@@ -33,102 +59,105 @@ def rough_power(x: Any, exponent: float) -> Any:
     return from_high_bits((line + 1023.0) * 2.0**20)
 
 
-def key_from(gap: Callable[..., Any]) -> Callable[..., Any]:
-    """The function that folds gap(place, stride, query, axis) over the axes into a key."""
+@helper
+def estimates(lows: Any, highs: Any, stride: int, query: Any, d: int, p: float, largest: Any) -> Any:
+    """Close to the Lp distances, given the largest gaps. A point is a box whose lows are its highs."""
+    seldom_called()
+    short_loops()
+    scale, total = 1.0 / max(largest, TINY), min(largest, 0.0)
+    whole = int(p) if p <= 16 and p == int(p) else 0
+    for axis in range(d):
+        power = ratio = box_gaps(lows, highs, stride, query, axis) * scale
+        if whole == 0:
+            power = rough_power(ratio, p)
+        for _ in range(whole - 1):
+            power = power * ratio
+        total = total + power
+    return largest * rough_power(max(total, 1.0), 1 / p)
 
-    @helper
-    def estimate(place: Any, stride: int, query: Any, d: int, p: float, largest: Any) -> Any:
-        unit = max(largest, 5e-324)
-        total = min(largest, 0.0)
-        for axis in range(d):
-            total = total + rough_power(abs(gap(place, stride, query, axis)) / unit, p)
-        return largest * rough_power(max(total, 1.0), 1 / p)
+
+@inline
+def box_gaps(lows: Any, highs: Any, stride: int, query: Any, axis: int) -> Any:
+    """Along one axis, from the query to each box. Swap lows and highs for the gaps to their far sides."""
+    below, above = load(address(lows, axis * stride)), load(address(highs, axis * stride))
+    return max(max(below - query[axis], query[axis] - above), 0.0)
+
+
+@inline
+def point_gaps(points: Any, _: Any, stride: int, query: Any, axis: int) -> Any:
+    """Along one axis, from the query to each point."""
+    return abs(load(address(points, axis * stride)) - query[axis])
+
+
+def keys_from(gaps: Callable[..., Any]) -> Callable[..., Any]:
+    """The function that folds these gaps over the axes, in order, into LANES keys."""
 
     @inline
-    def key(place: Any, stride: int, query: Any, d: int, p: float) -> Any:
-        total = abs(gap(place, stride, query, 0))
-        if p == 2:
+    def keys(lows: Any, highs: Any, stride: int, query: Any, metric: Metric) -> Any:
+        short_loops()
+        total = gaps(lows, highs, stride, query, intp(0))
+        if metric.kind == SQUARES:
             total = total * total
-            for axis in range(1, d):
-                step = gap(place, stride, query, axis)
-                total = total + step * step
-        elif p == 1:
-            for axis in range(1, d):
-                total = total + abs(gap(place, stride, query, axis))
+            for axis in range(1, metric.d):
+                gap = gaps(lows, highs, stride, query, axis)
+                total = total + gap * gap
+        elif metric.kind == SUM:
+            for axis in range(1, metric.d):
+                total = total + gaps(lows, highs, stride, query, axis)
         else:
-            for axis in range(1, d):
-                total = max(total, abs(gap(place, stride, query, axis)))
-            if p != math.inf:
-                total = estimate(place, stride, query, d, p, total)
+            for axis in range(1, metric.d):
+                total = max(total, gaps(lows, highs, stride, query, axis))
+            if metric.kind == ESTIMATE:
+                total = estimates(lows, highs, stride, query, metric.d, metric.p, total)
         return total
 
-    return key
+    return keys
+
+
+box_keys, point_keys = keys_from(box_gaps), keys_from(point_gaps)
 
 
 @inline
-def gaps_to_points(first: Any, stride: int, query: Any, axis: int) -> Any:
-    """Along one axis, from the query to LANES points of a leaf."""
-    return load(address(first, axis * stride)) - query[axis]
+def key_of(distance: float, metric: Metric) -> float:
+    """The key that a distance implies."""
+    return distance * distance if metric.kind == SQUARES else distance
 
 
 @inline
-def gap_to_box(box: Any, d: int, query: Any, axis: int) -> float:
-    """Along one axis, from the query to the nearest point of a box."""
-    return min(max(query[axis], box[axis]), box[d + axis]) - query[axis]
+def beyond(key: float, metric: Metric) -> float:
+    """A limit: any point with a key above it is certainly farther than one with this key."""
+    return (key + 2 * metric.fuzz) * metric.slack * metric.slack
 
 
 @inline
-def gap_across_box(box: Any, d: int, query: Any, axis: int) -> float:
-    """Along one axis, from the query to the farthest corner of a box."""
-    return max(query[axis] - box[axis], box[d + axis] - query[axis])
-
-
-point_keys = key_from(gaps_to_points)
-box_key = key_from(gap_to_box)
-far_corner_key = key_from(gap_across_box)
+def within(key: float, metric: Metric) -> float:
+    """A limit: any point with a key up to it is certainly no farther than one with this key."""
+    return min(key, 1e308) / metric.slack - metric.fuzz
 
 
 @inline
-def key_slack(d: int, p: float) -> float:
-    """The most, as a factor, by which a key can differ from the one that the exact distance implies."""
-    if p == 1 or p == math.inf:
-        return 1.0
-    if p == 2:
-        return 1 + (d + 4) * 2.0**-50
-    # The last term allows for gaps so small beside the largest that their logarithm is cut off.
-    return 2.0 ** (2 * ROUGH_ERROR + (2 * ROUGH_ERROR + 2 * d * 2.0 ** (-1000 * min(p, 1.0))) / p)
-
-
-@inline
-def key_limit(distance: float, p: float, slack: float) -> float:
-    """A point with a key above this is certainly farther than `distance`."""
-    key = distance * distance if p == 2 else distance
-    return (key + 2 * SMALLEST_SAFE_SQUARES) * slack
-
-
-@inline
-def key_surely_within(distance: float, p: float, slack: float) -> float:
-    """A point with a key of at most this is certainly within `distance`."""
-    key = distance * distance if p == 2 else distance
-    return min(key, 1e308) / slack - 2 * SMALLEST_SAFE_SQUARES
-
-
-@inline
-def exact_distance(key: float, point: Any, stride: int, query: Any, d: int, p: float) -> float:
+def exact_distance(key: float, tree: Tree, leaf: int, position: int, query: Any, metric: Metric) -> float:
     """What `distances.lp_distance` gives, to the last bit, for a point whose key is known."""
-    if p == 2 and SMALLEST_SAFE_SQUARES <= key < math.inf:
+    if metric.kind == SQUARES and SMALLEST_SAFE_SQUARES <= key < math.inf:
         return math.sqrt(key)
-    if p == 1 or p == math.inf:
+    if metric.kind == SUM or metric.kind == LARGEST:
         return key
-    return in_units_of_largest_gap(point, stride, query, d, p)
+    node = tree.nodes[leaf]
+    point = address(tree.coordinates, node.start * (metric.d - 1) + position)
+    return lp_distance(point, node.stop - node.start, query, metric.d, metric.p)
 
 
 @helper
-def in_units_of_largest_gap(point: Any, stride: int, query: Any, d: int, p: float) -> float:
-    """The Lp distance, computed so that no power can overflow."""
-    largest = 0.0
+def lp_distance(point: Any, stride: int, query: Any, d: int, p: float) -> float:
+    """The steps of `distances.lp_distance`, for a point whose coordinates are `stride` apart."""
+    seldom_called()
+    short_loops()
+    largest = squares = 0.0
     for axis in range(d):
-        largest = max(largest, abs(point[axis * stride] - query[axis]))
+        gap = abs(point[axis * stride] - query[axis])
+        largest, squares = max(largest, gap), squares + gap * gap
+    if p == 2 and SMALLEST_SAFE_SQUARES <= squares < math.inf:
+        return math.sqrt(squares)
     if largest == 0 or largest == math.inf:
         return largest
     total = 0.0

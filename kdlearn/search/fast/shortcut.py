@@ -1,0 +1,87 @@
+"""A quick way into the kernel for a few queries that are plainly in order.
+
+The general checks and the sharing out of work take ten times as long as one small search. Anything unusual
+here gives None, and the caller then takes the general way, which has the error messages.
+"""
+
+import threading
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from ...validation import Floats, Rows
+from ..blocks import LONGEST_CALL_SECONDS, WORTH_A_THREAD_SECONDS
+from . import costs
+from .layout import COUNT, ROOT, scratch_size
+from .packed import FEWEST_WORTH_SORTING, NO_ROWS, PackedTree, kernels
+
+MOST_NEIGHBOURS = 256
+MOST_HEIGHT = 32
+
+_FLOAT64, _INTP = np.dtype(np.float64), np.dtype(np.intp)
+_IN_TURN = [np.arange(count, dtype=np.intp) for count in range(FEWEST_WORTH_SORTING)]
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.scratch = np.empty(scratch_size(MOST_NEIGHBOURS, 2**31, MOST_HEIGHT))
+
+
+_mine = _PerThread()
+
+
+class Shortcut:
+    """The shortcut into one tree."""
+
+    def __init__(self, tree: PackedTree, *, allowed: bool) -> None:
+        n, d = tree.n, tree.d
+        self._tree, self._d, self._most_k = tree.arguments, d, min(n, MOST_NEIGHBOURS)
+        worth_a_thread = int(WORTH_A_THREAD_SECONDS / costs.query_seconds(n, d, 1, 2))
+        brief = tree.height <= MOST_HEIGHT and costs.scan_seconds(n, d, p=3) < LONGEST_CALL_SECONDS
+        self._most_queries = max(1, min(worth_a_thread, len(_IN_TURN) - 1)) if allowed and brief else 0
+
+    def search(
+        self, queries: Any, k: Any, p: Any, workers: Any, r: float = inf, counts: Rows = NO_ROWS
+    ) -> tuple[Floats, Rows] | None:
+        """What `query` would return."""
+        if not (
+            type(queries) is np.ndarray
+            and queries.dtype is _FLOAT64
+            and type(k) is type(workers) is int
+            and (0 < k <= self._most_k or counts is not NO_ROWS)
+            and (type(p) is int or type(p) is float)
+            and p >= 1
+            and workers
+        ):
+            return None
+        shape = queries.shape
+        m = 1 if len(shape) == 1 else shape[0] if len(shape) == 2 else 0
+        if not (0 < m <= self._most_queries and shape[-1] == self._d):
+            return None
+        distances, rows = np.empty(m * k), np.empty(m * k, _INTP)
+        request = queries.ravel(), _IN_TURN[m], NO_ROWS, ROOT, p, r, k, NO_ROWS, distances, rows, counts
+        done, _, farthest = kernels().search(*self._tree, *request, _mine.scratch)
+        if done < m or farthest == inf:
+            return None
+        if len(shape) == 1:
+            return distances, rows
+        return (distances[None], rows[None]) if m == 1 else (distances.reshape(m, k), rows.reshape(m, k))
+
+    def count(self, queries: Any, r: Any, p: Any, workers: Any) -> Any:
+        """What `count_radius` would return, for one query."""
+        if not (isinstance(r, float) and 0 <= r < inf and getattr(queries, "size", 0) == self._d):
+            return None
+        counts = np.zeros(1, _INTP)
+        if self.search(queries, COUNT, p, workers, r, counts) is None:
+            return None
+        return counts.item() if queries.ndim == 1 else counts
+
+    def within(self, queries: Any, r: Any, p: Any, workers: Any) -> tuple[Any, Any] | None:
+        """What `query_radius` would return, for one query."""
+        counts = self.count(queries, r, p, workers)
+        if counts is None:
+            return None
+        k = counts if queries.ndim == 1 else counts.item()
+        found = self.search(queries.ravel(), k, p, workers, r) if k else (np.empty(0), np.empty(0, _INTP))
+        return found if found is None or queries.ndim == 1 else ([found[0]], [found[1]])

@@ -1,0 +1,128 @@
+"""Sorting neighbours by distance and then by row, with few branches for the processor to guess wrongly."""
+
+import math
+from typing import Any
+
+from numba import int32, int64
+
+from .coarse import add_one_if_above, coarsen, zeros
+from .jit import address, helper, inline, reuse, seldom_called, short_loops, spliced
+from .lanes import load, store
+from .layout import LANES
+
+# Up to the first of these, insertion alone is quickest; up to the second, comparing every pair is.
+FEW, MODEST = 3, 128
+
+
+@inline
+def precedes(distance: float, row: int, other_distance: float, other_row: int) -> bool:
+    """The one order: by distance, then by row."""
+    return distance <= other_distance and (distance < other_distance or row < other_row)
+
+
+@inline
+def count_below(values: Any, count: int, limits: Any) -> Any:
+    """For each lane, how many of the values are below its limit by enough to show in their coarse forms."""
+    short_loops()
+    counts, ceilings = zeros(), coarsen(limits)
+    for position in range(count):
+        counts = add_one_if_above(counts, ceilings, coarsen(values[position]))
+    return counts
+
+
+@spliced
+def sort(distances: Any, rows: Any, count: int, spare: Any) -> tuple[Any, Any]:
+    """Return the distances and rows in order, where they were or in `spare`, which has three times the room.
+
+    Each is first dealt to about the right place. Insertion sort then has next to nothing left to move.
+    """
+    short_loops()
+    if count > FEW:
+        room = count + LANES
+        ranks, taken = reuse(spare, int32), address(reuse(spare, int32), room)
+        for first in range(0, count, LANES):
+            store(address(taken, first), zeros())
+            if count <= MODEST:
+                store(address(ranks, first), count_below(distances, count, load(address(distances, first))))
+        if count > MODEST:
+            rough_ranks(distances, count, ranks, taken)
+        dealt, dealt_rows = address(spare, room), reuse(address(spare, 2 * room), int64)
+        for position in range(count):
+            rank = ranks[position]
+            slot, taken[rank] = rank + taken[rank], taken[rank] + 1
+            dealt[slot], dealt_rows[slot] = distances[position], rows[position]
+        distances, rows = dealt, dealt_rows
+    if not insertion_sort(distances, rows, count):
+        heap_sort(distances, rows, count)
+    return distances, rows
+
+
+@helper
+def rough_ranks(distances: Any, count: int, ranks: Any, tally: Any) -> None:
+    """Share the distances among `count` buckets, and give each the number that are in lower buckets.
+
+    `tally` starts as zeros, and is left so.
+    """
+    seldom_called()
+    short_loops()
+    low, high = math.inf, 0.0
+    for position in range(count):
+        low, high = min(low, distances[position]), max(high, distances[position])
+    scale = 1 / (high - low)
+    for position in range(count):
+        share = (distances[position] - low) * scale  # Squared below, as there is more room farther out.
+        ranks[position] = bucket = int(share * share * (count - 1)) if share < 1 else count - 1
+        tally[bucket] += 1
+    lower = 0
+    for bucket in range(count):
+        tally[bucket], lower = lower, lower + tally[bucket]
+    for position in range(count):
+        ranks[position] = tally[ranks[position]]
+    for bucket in range(count):
+        tally[bucket] = 0
+
+
+@inline
+def insertion_sort(distances: Any, rows: Any, count: int) -> bool:
+    """Sort entries that are nearly in order. Give up, and return False, if they are not."""
+    short_loops()
+    moves = 0
+    for position in range(1, count):
+        distance, row, slot = distances[position], rows[position], position
+        if not precedes(distance, row, distances[slot - 1], rows[slot - 1]):
+            continue
+        while slot > 0 and precedes(distance, row, distances[slot - 1], rows[slot - 1]):
+            distances[slot], rows[slot] = distances[slot - 1], rows[slot - 1]
+            slot -= 1
+        distances[slot], rows[slot] = distance, row
+        moves += position - slot
+        if moves > 32 * count:
+            return False
+    return True
+
+
+@helper
+def heap_sort(distances: Any, rows: Any, count: int) -> None:
+    """Never slow, whatever the entries: make a max-heap, then move its top to the end again and again."""
+    seldom_called()
+    short_loops()
+    for step in range(count + count // 2 - 1, 0, -1):
+        slot, size = max(step - count, 0), min(step, count)
+        if step < count:
+            distances[0], distances[size], rows[0], rows[size] = (
+                distances[size],
+                distances[0],
+                rows[size],
+                rows[0],
+            )
+        distance, row = distances[slot], rows[slot]
+        while 2 * slot + 1 < size:
+            child = 2 * slot + 1
+            if child + 1 < size and precedes(
+                distances[child], rows[child], distances[child + 1], rows[child + 1]
+            ):
+                child += 1
+            if precedes(distances[child], rows[child], distance, row):
+                break
+            distances[slot], rows[slot], slot = distances[child], rows[child], child
+        distances[slot], rows[slot] = distance, row
