@@ -44,6 +44,12 @@ class Trial:
     function: Function
     form: Callable[[Any], Any] = lambda value: value
 
+    @property
+    def name(self) -> str:
+        """What the learner called the function."""
+        name = str(getattr(self.function, "__name__", ""))
+        return name if name.isidentifier() else "your function"
+
     def arguments(self, case: Case) -> Case:
         """New copies of a case's arguments, as the function receives them."""
         return tuple(map(self.form, fresh(case)))
@@ -68,10 +74,8 @@ class Trial:
             )
         else:
             fault = self.exercise.fault(result.answer, case) or self._needless_visit(case, visits)
-        could_be_slow = fault is None or fault.kind == "endless"
-        if could_be_slow and root and self.exercise.must_prune and visits.repeats_below(root):
-            # A loop that is stuck asks for few nodes' children. Repeated searches come back up in between.
-            fault = REPEATS if fault is None or _spreads(visits) else fault
+        if not fault and root and self.exercise.must_prune and visits.repeats_below(root):
+            fault = REPEATS
         return Attempt(case, result.answer, fault, result.error, result.printed, visits)
 
     def _needless_visit(self, case: Case, visits: Visits) -> Fault | None:
@@ -93,10 +97,6 @@ def line_budget(case: Case) -> int:
     """Enough lines for a clumsy quadratic solution, yet few enough to stop a small endless one quickly."""
     count = size(case) + sum(value for value in case if type(value) is int and value > 0)
     return min(30_000 + 1_000 * count + 50 * count**2, 2_000_000)
-
-
-def _spreads(visits: Visits) -> bool:
-    return len(set(visits.entries.values())) > 8
 
 
 def _guard(value: Any) -> Callable[[], bool]:

@@ -10,7 +10,7 @@ import numpy as np
 from .attempt import Attempt, Trial
 from .catalogue import catalogue
 from .exercise import Exercise, Function
-from .hints import known_mistake
+from .hints import memory_hint, mistake_hint
 from .pruning import judge_pruning
 from .report import report
 from .sandbox import settings_restored
@@ -22,11 +22,6 @@ OTHER_FORMS: dict[Function, str] = {
     as_array: "It needs its lists as NumPy arrays, so it was given arrays.",
     as_python: "It needs tuples and lists in place of NumPy arrays, so it was given those.",
 }
-MEMORY_HINT = (
-    "It seems to remember earlier calls, so this input may work when tried alone. Look for a global "
-    "variable, or a default such as best=[], which is made once and then shared by every call."
-)
-SLOW = ("wasteful", "repeats")
 
 
 def check(name: str, function: Function) -> Verdict:
@@ -43,13 +38,14 @@ def check(name: str, function: Function) -> Verdict:
             f"check needs the function itself, not a value of type {type(function).__name__}. "
             f'Write its name with no brackets after it: kd.check("{name}", {name}).'
         )
-    unattempted = Verdict("Not attempted yet", f"write {exercise.signature}, then run this cell again.")
+    trial = Trial(exercise, function)
+    unattempted = Verdict("Not attempted yet", f"write the body of {trial.name}, then run this cell again.")
     if _is_empty(function):
         return replace(unattempted, detail="For now it only returns None.")
     if not _takes(function, exercise.parameters):
-        return Verdict("Not yet", f"the function's parameters must fit the call {exercise.signature}.")
+        return Verdict("Not yet", f"{trial.name} must take the arguments ({', '.join(exercise.parameters)}).")
     with settings_restored(), np.errstate(all="ignore"):
-        trial, attempts = _best_trial(exercise, function)
+        trial, attempts = _best_trial(trial)
         if len(attempts) == 1 and isinstance(attempts[0].error, NotImplementedError):
             return unattempted
         return _verdict(trial, attempts)
@@ -87,14 +83,15 @@ def _takes(function: Function, parameters: list[str]) -> bool:
     return True
 
 
-def _best_trial(exercise: Exercise, function: Function) -> tuple[Trial, list[Attempt]]:
+def _best_trial(trial: Trial) -> tuple[Trial, list[Attempt]]:
     """A solution written for other containers is still a solution, so take the form that gets furthest."""
-    trial = Trial(exercise, function)
     attempts = _until_failure(trial)
     for form in OTHER_FORMS:
-        fault = attempts[-1].fault
-        if fault and fault.kind in ("raised", "wrong"):
-            other = replace(trial, form=form)
+        last, other = attempts[-1], replace(trial, form=form)
+        if not last.fault or last.fault.kind not in ("raised", "wrong"):
+            break
+        retry = other.attempt(last.case)
+        if not retry.fault or (last.error and not retry.error):
             others = _until_failure(other)
             if _progress(others) > _progress(attempts):
                 trial, attempts = other, others
@@ -102,43 +99,36 @@ def _best_trial(exercise: Exercise, function: Function) -> tuple[Trial, list[Att
 
 
 def _until_failure(trial: Trial) -> list[Attempt]:
-    """Attempts up to the first failure. Being slow does not end them: a wrong answer matters more."""
+    """Attempts up to the first failure. A needless visit does not end them: a wrong answer matters more."""
     attempts = []
     for case in trial.exercise.checked_cases + trial.exercise.pruning_cases:
-        attempts.append(attempt := trial.attempt(case))
-        if attempt.fault and (attempt.error or attempt.fault.kind not in SLOW):
+        attempts.append(trial.attempt(case))
+        if _has_failed(attempts):
             break
     return attempts
 
 
+def _has_failed(attempts: list[Attempt]) -> bool:
+    return attempts[-1].fault is not None and attempts[-1].fault.kind != "wasteful"
+
+
 def _progress(attempts: list[Attempt]) -> tuple[int, bool]:
-    return sum(not a.fault or a.fault.kind in SLOW for a in attempts), attempts[-1].error is None
+    return len(attempts) - _has_failed(attempts), attempts[-1].error is None
 
 
 def _verdict(trial: Trial, attempts: list[Attempt]) -> Verdict:
-    exercise, last = trial.exercise, attempts[-1]
-    if last.fault and last.fault.kind not in SLOW:
-        if _remembers(trial, attempts):
-            return report(trial, last, hint=MEMORY_HINT)
-        hint = known_mistake(trial) if last.fault.kind == "wrong" else ""
-        return report(trial, shrink(trial, last), hint=hint)
+    if _has_failed(attempts):
+        if hint := memory_hint(trial, attempts):
+            return report(trial, attempts[-1], hint=hint)
+        failure = shrink(trial, attempts[-1])
+        return report(trial, failure, hint=mistake_hint(trial, failure))
 
     verdict = Verdict("Passed", "")
-    if exercise.pruning_cases and last.error is None:
-        verdict = judge_pruning(exercise, attempts[-len(exercise.pruning_cases) :])
+    if count := len(trial.exercise.pruning_cases):
+        verdict = judge_pruning(trial, attempts[-count:])
     if not verdict.passed:
         return verdict
-    if slow := next((attempt for attempt in attempts if attempt.fault), None):
-        return report(trial, shrink(trial, slow))
+    if wasteful := next((attempt for attempt in attempts if attempt.fault), None):
+        return report(trial, shrink(trial, wasteful))
     detail = f"{verdict.detail} {OTHER_FORMS.get(trial.form, '')}".strip()
-    return replace(
-        verdict, summary=f"{exercise.name} was right on all {len(attempts)} inputs.", detail=detail
-    )
-
-
-def _remembers(trial: Trial, attempts: list[Attempt]) -> bool:
-    """Whether a default has filled up, or an input that passed a moment ago now fails."""
-    defaults = getattr(trial.function, "__defaults__", None) or ()
-    if any(isinstance(default, list | dict | set) and default for default in defaults):
-        return True
-    return any(trial.attempt(earlier.case).fault for earlier in attempts[:10] if not earlier.fault)
+    return replace(verdict, summary=f"{trial.name} was right on all {len(attempts)} inputs.", detail=detail)

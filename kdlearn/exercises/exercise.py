@@ -46,6 +46,7 @@ class Exercise:
     coordinates: str = ""
     may_change: str = ""
     must_prune: Cases | None = None
+    pruning_hint: str = ""
     may_visit: Callable[..., set[int]] | None = None
 
     @property

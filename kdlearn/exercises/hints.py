@@ -1,19 +1,46 @@
-"""Recognising a known mistake by the wrong answers that it gives."""
+"""Working out why a function failed, from the answers that it gives and the variables that it uses."""
 
+import dis
+import inspect
+from collections.abc import Iterator
+from types import CodeType
 from typing import Any
 
 from .attempt import Attempt, Trial
 from .exercise import Case, Exercise, Function
 from .values import fresh, plain, same, size
 
-ENOUGH_FAILURES = 25
+ENOUGH_FAILURES = 20
 LARGEST_PROBE = 100
 # Two versions of one mistake still differ now and then, mostly at ties.
 LIKENESS = 0.7
 
 
-def known_mistake(trial: Trial) -> str:
-    """The hint for the mistake that goes wrong on the same inputs, in the same way; or no hint."""
+def memory_hint(trial: Trial, attempts: list[Attempt]) -> str:
+    """A hint if a default has filled up, or an input that passed a moment ago now fails."""
+    defaults = getattr(trial.function, "__defaults__", None) or ()
+    has_filled = any(isinstance(default, list | dict | set) and default for default in defaults)
+    if has_filled or any(trial.attempt(earlier.case).fault for earlier in attempts[:10] if not earlier.fault):
+        return (
+            "It seems to remember earlier calls, so this input may work when tried alone. Look for a global "
+            "variable, or a default such as best=[], which is made once and then shared by every call."
+        )
+    return ""
+
+
+def mistake_hint(trial: Trial, failure: Attempt) -> str:
+    """The hint for a known mistake, or the fault's own, or one about a variable from outside the function."""
+    assert failure.fault
+    is_answered = failure.fault.kind in ("wrong", "none")
+    return (
+        (_known_mistake(trial) if is_answered else "")
+        or failure.fault.hint
+        or _outside_variable(trial.function)
+    )
+
+
+def _known_mistake(trial: Trial) -> str:
+    """The hint for the mistake that goes wrong on the same inputs, in the same way."""
     exercise = trial.exercise
     if not exercise.mistakes:
         return ""
@@ -23,22 +50,32 @@ def known_mistake(trial: Trial) -> str:
         if size(case) <= LARGEST_PROBE:
             attempt = trial.attempt(case)
             kind = attempt.fault.kind if attempt.fault else None
-            if kind == "endless" or len(wrong) == ENOUGH_FAILURES:
+            if kind in ("endless", "repeats") or len(wrong) == ENOUGH_FAILURES:
                 break
             if attempt.error is None:
                 (wrong if kind in ("wrong", "none") else right).append(attempt)
-    scores = {mistake: _likeness(exercise, mistake, right, wrong) for mistake in exercise.mistakes}
-    best = max(scores, key=scores.__getitem__)
-    return exercise.mistakes[best] if scores[best] >= LIKENESS else ""
+    best, hint = 0.0, ""
+    for mistake, its_hint in exercise.mistakes.items():
+        likeness = _likeness(exercise, mistake, right, wrong, at_least=max(best, LIKENESS))
+        if likeness > best:
+            best, hint = likeness, its_hint
+        if best == 1:
+            break
+    return hint
 
 
-def _likeness(exercise: Exercise, mistake: Function, right: list[Attempt], wrong: list[Attempt]) -> float:
-    """Of the inputs on which the learner or the mistake is wrong, the share where they give one answer."""
+def _likeness(
+    exercise: Exercise, mistake: Function, right: list[Attempt], wrong: list[Attempt], *, at_least: float
+) -> float:
+    """Of the inputs that the learner or the mistake gets wrong, the share with one answer; 0 if too few."""
     shared = sum(same(attempt.answer, _answer(mistake, attempt.case), margin=1e-12) for attempt in wrong)
-    if not wrong or shared < LIKENESS * len(wrong):
-        return 0
-    others = sum(bool(exercise.fault(_answer(mistake, attempt.case), attempt.case)) for attempt in right)
-    return shared / (len(wrong) + others)
+    either = max(len(wrong), 1)
+    for attempt in right:
+        if shared < at_least * either:
+            break
+        answer = _answer(mistake, attempt.case)
+        either += not same(answer, attempt.answer) and exercise.fault(answer, attempt.case) is not None
+    return shared / either if shared >= at_least * either else 0
 
 
 def _answer(mistake: Function, case: Case) -> Any:
@@ -46,3 +83,24 @@ def _answer(mistake: Function, case: Case) -> Any:
         return plain(mistake(*fresh(case)))
     except (ArithmeticError, LookupError, ValueError):  # A mistake may well raise on some inputs.
         return None
+
+
+def _outside_variable(function: Function) -> str:
+    if not inspect.isfunction(function):
+        return ""
+    for name in _global_names(function.__code__):
+        value = function.__globals__.get(name, print)
+        if not (callable(value) or inspect.ismodule(value) or name.isupper() or name in ("inf", "pi")):
+            return (
+                f"It uses {name}, a variable from outside the function. That keeps whatever the notebook, "
+                "or an earlier call, last put in it. Use only the arguments and variables of your own."
+            )
+    return ""
+
+
+def _global_names(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL":
+            yield step.argval
+        elif isinstance(step.argval, CodeType):
+            yield from _global_names(step.argval)

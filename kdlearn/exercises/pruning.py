@@ -3,7 +3,6 @@
 from statistics import fmean
 
 from .attempt import Attempt, Trial
-from .exercise import Exercise
 from .trees import Tree
 from .verdict import Verdict
 
@@ -14,18 +13,19 @@ HINT = (
 )
 
 
-def judge_pruning(exercise: Exercise, attempts: list[Attempt]) -> Verdict:
+def judge_pruning(trial: Trial, attempts: list[Attempt]) -> Verdict:
     """The verdict on the attempts at the exercise's large trees, all of which were answered rightly."""
-    model = Trial(exercise, exercise.solve)
+    model = Trial(trial.exercise, trial.exercise.solve)
     total = _mean_size(attempts)
     visited, needed = _mean_visits(attempts), _mean_visits([model.attempt(a.case) for a in attempts])
     count = f"On trees of {total:,} nodes it visited {visited:,} on average."
     if needed <= LARGEST_SHARE * total:
         count += f" The course's own search visits {needed:,}."
+    hint = trial.exercise.pruning_hint or HINT
     if visited <= LARGEST_SHARE * total:
-        return Verdict("Passed", "", count, hint=HINT if visited > 3 * needed else "")
+        return Verdict("Passed", "", count, hint=hint if visited > 3 * needed else "")
     trouble = "never prunes" if visited == total else "prunes too little"
-    return Verdict("Not yet", f"{exercise.name} gives right answers, but {trouble}.", count, hint=HINT)
+    return Verdict("Not yet", f"{trial.name} gives right answers, but {trouble}.", count, hint=hint)
 
 
 def _mean_size(attempts: list[Attempt]) -> int:

@@ -42,7 +42,7 @@ def report(trial: Trial, failure: Attempt, *, hint: str = "") -> Verdict:
     if fault.missed is not None:
         where, png = _explain_miss(named["root"].fresh_root(), named["query"], fault.missed, failure)
         detail += where
-    summary = f"{exercise.name} {SUMMARIES[fault.kind]}"
+    summary = f"{trial.name} {SUMMARIES[fault.kind]}"
     return Verdict(
         "Not yet", summary, detail, tuple(facts), hint or fault.hint, png, trial.arguments(failure.case)
     )

@@ -1,5 +1,6 @@
 """Running a learner's code so that its mistakes end in a verdict. This is no defence against malice."""
 
+import dis
 import io
 import random
 import sys
@@ -14,6 +15,8 @@ import numpy as np
 
 MAX_DEPTH = 900
 MAX_PRINTED = 2_000
+# `while True: pass` on one line is a jump to itself, for which Python 3.11 reports no lines.
+JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 
 class OutOfLines(BaseException):
@@ -35,20 +38,11 @@ class Run:
 
 def run(call: Callable[[], Any], *, lines: int) -> Run:
     """Make the call, stopping it after that many lines of the learner's code. Ctrl-C still interrupts."""
-    output, answer, error = _Output(), None, None
+    output = _Output()
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002
     with redirect_stdout(output), redirect_stderr(output), np.errstate(all="ignore"):
-        previous = sys.gettrace()
-        sys.settrace(_Budget(lines).on_call)
-        try:
-            answer = call()
-        except KeyboardInterrupt:
-            raise
-        except BaseException as raised:
-            error = raised
-        finally:
-            sys.settrace(previous)
+        [(answer, error)] = _traced(call, _Budget(lines))
     return Run(answer, error, output.text)
 
 
@@ -78,6 +72,22 @@ def is_learners(frame: FrameType) -> bool:
     return "site-packages" not in frame.f_code.co_filename and "dist-packages" not in frame.f_code.co_filename
 
 
+def _traced(call: Callable[[], Any], budget: "_Budget") -> Iterator[tuple[Any, BaseException | None]]:
+    # Stopping code inside its `except` block can leave that exception marked as being handled, to show up
+    # in every later traceback. A generator has its own such mark, which goes when the generator does.
+    answer, error, previous = None, None, sys.gettrace()
+    sys.settrace(budget.on_call)
+    try:
+        answer = call()
+    except KeyboardInterrupt:
+        raise
+    except BaseException as raised:
+        error = raised
+    finally:
+        sys.settrace(previous)
+    yield answer, error
+
+
 class _Budget:
     def __init__(self, lines: int) -> None:
         self.lines = lines
@@ -87,6 +97,8 @@ class _Budget:
     def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         if not is_learners(frame):
             return None
+        if JUMP_TO_ITSELF in frame.f_code.co_code:
+            frame.f_trace_opcodes = True
         self.depth += 1
         if self.depth > MAX_DEPTH:
             self.lines, self.stop = 0, TooDeep
@@ -95,7 +107,7 @@ class _Budget:
     def on_step(self, frame: FrameType, event: str, argument: Any) -> Any:
         if event == "return":
             self.depth -= 1
-        elif event == "line":
+        elif event != "exception":
             self.lines -= 1
             if self.lines < 0:
                 frame.f_trace = _Rearm(self, frame)

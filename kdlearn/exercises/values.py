@@ -11,7 +11,7 @@ import numpy as np
 from ..search.textbook.node import Node, preorder
 from .trees import Tree, Unusable, copy_tree, is_node
 
-MAX_ITEMS = 200_000
+MAX_ITEMS = 20_000
 MAX_NESTING = 20
 
 
@@ -57,6 +57,8 @@ def plain(value: Any) -> Any:
         items_left -= 1
         if items_left < 0 or depth > MAX_NESTING:
             raise Unusable("The answer goes on for ever, contains itself, or is far too large.")
+        if isinstance(item, np.ndarray) and item.dtype.kind in "biuf" and item.size <= MAX_ITEMS:
+            return item.tolist()
         if isinstance(item, np.ndarray | np.generic):
             item = item.tolist()
         if item is None or type(item) in (bool, int, float, str):

@@ -97,6 +97,7 @@ def search_by(
     radius: float = math.inf,
     wanted: Callable[[int], bool] = lambda row: True,
     offer_first: bool = True,
+    fills_up: bool = True,
 ) -> list[int]:
     """The rows, nearest first, that a search finds if `rule` decides which planes it crosses."""
     centre = query.tolist()
@@ -104,7 +105,7 @@ def search_by(
 
     def offer(node: Node) -> None:
         distance = math.dist(node.point, centre)
-        if wanted(node.row) and distance <= radius:
+        if wanted(node.row) and distance <= radius and (fills_up or not held or distance < held[-1][0]):
             held.append((distance, node.row))
             held.sort(key=lambda pair: pair[0])
             if len(held) > k:
@@ -126,6 +127,15 @@ def search_by(
 
     visit(root, 0)
     return [row for _, row in held]
+
+
+def once_full(rules: dict[Rule, str]) -> dict[Rule, str]:
+    """The same rules in a search that rightly crosses every plane until it holds k points."""
+
+    def guarded(rule: Rule) -> Rule:
+        return lambda choice: choice.reach == math.inf or rule(choice)
+
+    return {guarded(rule): hint for rule, hint in rules.items()}
 
 
 def rightly(choice: Choice) -> bool:

@@ -51,7 +51,8 @@ def _pairs(random: Random) -> Iterator[Floats]:
     for columns in (1, 2, 3, 4, 9):
         for span in RANGES:
             a, b = table(random, 2, columns, span)
-            yield from (np.array(pair) for pair in [(a, b), (a, a), (b, -2 * b)])
+            yield np.array([a, b])
+            yield np.array([a, pick(random, [a, -2 * a, b[::-1]])])
 
 
 def _minkowski_cases(random: Random) -> Iterator[Case]:

@@ -18,19 +18,19 @@ def descend(root: Node, query: Floats) -> int:
     return _path(root, query)[-1].row
 
 
-def nearest(root: Node, query: Floats) -> int:
+def nearest(root: Node, query: Floats) -> int | None:
     """Return the row of the nearest point."""
     return nearest_by(rightly, root, query)
 
 
-def nearest_other_class(root: Node, query: Floats, labels: list[Any], label: Any) -> int:
+def nearest_other_class(root: Node, query: Floats, labels: list[Any], label: Any) -> int | None:
     """Return the row of the nearest point whose label is not `label`."""
     return _other_class_by(rightly, root, query, labels, label)
 
 
-def nearest_by(rule: Rule, root: Node, query: Floats, **options: Any) -> int:
-    """The row that a search finds under this rule."""
-    return search_by(rule, root, query, 1, **options)[0]
+def nearest_by(rule: Rule, root: Node, query: Floats, **options: Any) -> int | None:
+    """The row that a search finds under this rule, if it finds one."""
+    return next(iter(search_by(rule, root, query, 1, **options)), None)
 
 
 def judge_nearest(answer: Any, root: Node, query: Floats) -> Fault | None:
@@ -40,7 +40,7 @@ def judge_nearest(answer: Any, root: Node, query: Floats) -> Fault | None:
 
 def _other_class_by(
     rule: Rule, root: Node, query: Floats, labels: list[Any], label: Any, **options: Any
-) -> int:
+) -> int | None:
     return nearest_by(rule, root, query, wanted=lambda row: labels[row] != label, **options)
 
 

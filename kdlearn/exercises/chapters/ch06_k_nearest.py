@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,15 @@ from ..inputs import between, large_tree_and_queries, pick, table, trees_and_que
 from ..neighbours import distances_in_tree, is_nearer, judge_nearest_rows, judge_rows, ranked
 from ..text import show
 from ..trees import Tree, nodes
-from ..wrong_searches import K_RULES, RULES, Rule, rightly, search_by, wrong_searches
+from ..wrong_searches import K_RULES, RULES, Rule, once_full, rightly, search_by, wrong_searches
 from .ch05_nearest import judge_nearest, nearest_by
 
 Heap = list[tuple[float, int]]
+
+NOT_FULL = (
+    "Your answers match a search that turns points away while the heap still has room. Until it holds k "
+    "points, every point goes in and every plane is crossed, however far away."
+)
 
 
 def bounded_heap(heap: Heap, distance: float, row: int, k: int) -> Heap:
@@ -147,7 +153,8 @@ EXERCISES = [
         shrink=["k", "root"],
         coordinates="root query",
         must_prune=lambda random: ((*case, 3) for case in large_tree_and_queries(random)),
-        mistakes=wrong_searches(search_by, RULES | K_RULES),
+        mistakes=wrong_searches(search_by, RULES | once_full(RULES) | K_RULES)
+        | wrong_searches(partial(search_by, fills_up=False), {rightly: NOT_FULL}),
     ),
     Exercise(
         radius,
