@@ -23,7 +23,7 @@ def heap(values: ArrayLike, *, title: str | None = None, ax: Axes | None = None)
 
     ax = axes_for(ax, (5, 0.9 + 0.7 * depths[-1]))
     style.dress(ax, title=title)
-    ax.set(xlim=(-0.03, 1.03), ylim=(-depths[-1] - 0.5, 0.5))
+    ax.set(xlim=(-0.03, 1.03), ylim=(-depths[-1] - 0.6, 0.4))
     ax.set_axis_off()
     for position, (x, y) in enumerate(places):
         if position:
@@ -31,5 +31,5 @@ def heap(values: ArrayLike, *, title: str | None = None, ax: Axes | None = None)
         colour = style.BLUE if position else style.RED
         style.mark(ax, (x, y), style.marker("o", style.tint(colour, 0.15), 24, mec=colour, mew=1.2))
         style.write(ax, x, y, f"{numbers[position]:.3g}", ha="center", gid="value")
-        style.write(ax, x + 0.052, y + 0.22, f"[{position}]", 8, style.MUTED)
+        style.write(ax, x, y - 0.41, f"[{position}]", 8, style.MUTED, ha="center")
     return ax
