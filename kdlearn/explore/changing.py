@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 import ipywidgets as widgets
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..plot import plane, style
 from ..plot.boxes import HALO, draw_partition, hollow, split_entries, tree_view
 from ..plot.diagram import Diagram
-from ..plot.nodes import MAX_NAMED_NODES, Labels, boxes_of, children, names_of, points_of
+from ..plot.nodes import MAX_NAMED_NODES, Labels, boxes_of, children, names_of, points_of, split_line
 from ..search.textbook.node import Node, inorder
 from ..validation import Floats
 from .base import Explorer, Frame
@@ -54,7 +55,10 @@ def tree_changes(
         plane.frame(ax, view, axis_names, None)
         tree_ax.set_axis_off()
         if len(every_node) <= MAX_NAMED_NODES:
-            plane.label_points(ax, points_of(every_node), [texts[node.row] for node in every_node])
+            boxes = boxes_of(stages[False][0].tree.preorder(), view)
+            ends = [split_line(node, box) for node, box in boxes.items() if node.size > 1]
+            lines = [np.linspace(start, end, 25) for start, end in ends]
+            plane.label_points(ax, points_of(every_node), [texts[node.row] for node in every_node], lines)
         marks = [
             ("new, or moved up", {**HALO, "ms": 11}),
             ("just removed", REMOVED | {"ms": 7}),
@@ -100,7 +104,7 @@ def _draw(ax: Axes, diagram: Diagram, view: Floats, now: Stage, every_node: Sequ
 def _describe(now: Stage, texts: Mapping[int, str], names: Sequence[str]) -> list[str]:
     """A sentence or two on what the change did to the tree."""
     if not now.action:
-        return ["The tree is built from its first points. Each step inserts a point or removes one."]
+        return ["Each step inserts a point or removes one."]
     if not now.path:
         return [
             "It is the root of a new tree." if len(now.tree) else "It was the last point: the tree is empty."

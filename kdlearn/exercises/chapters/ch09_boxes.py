@@ -79,6 +79,16 @@ EXERCISES = [
         judge=_judge_box,
         shrink=["root"],
         must_prune=lambda random: ((tree, low, low + 4) for tree, low in large_tree_and_queries(random)),
+        pruning_hint="Skip the left side if the box starts after the plane, and the right if it ends before.",
     ),
-    Exercise(count_box, _cases, shrink=["root"], must_prune=_wide_boxes),
+    Exercise(
+        count_box,
+        _cases,
+        shrink=["root"],
+        must_prune=_wide_boxes,
+        pruning_hint=(
+            "Skip a side that the box does not extend to. Pass each node's own box down as well, and when "
+            "that is wholly inside the query's, add node.size and go no deeper."
+        ),
+    ),
 ]

@@ -32,9 +32,9 @@ def remove(root: Node, point: Floats, row: int) -> Node | None:
     return root if edit.remove(root, Node(tuple(point.tolist()), row)) else None
 
 
-def scapegoat(root: Node, point: Floats) -> int | None:
-    """Return the row of the highest lopsided node on the way down toward the point, or None."""
-    return next(iter(_lopsided_rows(root, point)), None)
+def scapegoat(root: Node, point: Floats) -> int:
+    """Return the row of the highest lopsided node on the way down toward the point, or -1."""
+    return next(iter(_lopsided_rows(root, point)), -1)
 
 
 def _first_by(follow: Callable[[Node], list[Node | None]], root: Node, axis: int) -> int:
@@ -165,12 +165,15 @@ EXERCISES = [
         must_prune=lambda random: (
             (tree, axis) for axis, (tree, _) in zip((0, 1), large_tree_and_queries(random), strict=False)
         ),
+        pruning_hint="A node that splits on this axis has only larger keys on its right. Skip that side.",
         mistakes={
             lambda root, axis: _first_by(lambda node: [node.left], root, axis): (
                 "Your answers match a search that only ever goes left. A node that splits on another axis "
                 "says nothing about this one, so both of its sides must be searched."
             ),
-            lambda root, axis: max(node.key(axis) for node in nodes(root))[1]: "Your answers are the last.",
+            lambda root, axis: max(node.key(axis) for node in nodes(root))[
+                1
+            ]: "Your answers have the largest key.",
         },
     ),
     Exercise(
@@ -188,10 +191,10 @@ EXERCISES = [
         shrink=["root"],
         coordinates="root point",
         mistakes={
-            lambda root, point: [None, *_lopsided_rows(root, point)][-1]: (
+            lambda root, point: [-1, *_lopsided_rows(root, point)][-1]: (
                 "Your answers are the lowest lopsided node. Stop at the first that you meet on the way down."
             ),
-            lambda root, point: [*_lopsided_rows(root, point, edit.HEAVIEST_SHARE - 1e-9), None][0]: (
+            lambda root, point: [*_lopsided_rows(root, point, edit.HEAVIEST_SHARE - 1e-9), -1][0]: (
                 "A side that holds exactly three quarters of the subtree does not make it lopsided."
             ),
         },
