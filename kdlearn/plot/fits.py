@@ -21,7 +21,7 @@ __all__ = ["predictions", "regression"]
 
 MAX_POINTS = 2_000
 CURVE_STEPS = 600
-CURVE = {"color": style.RED, "lw": 1.7, "zorder": 6}
+CURVE = {"color": style.RED, "lw": 1.3, "zorder": 6}
 
 
 def regression(

@@ -1,4 +1,4 @@
-"""Chapter 10: contrast, projection, and telling useful features from useless ones."""
+"""Chapter 10: the distance ratio, projection, and telling useful features from useless ones."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,7 +14,7 @@ from ..neighbours import distances_in_table
 TURNS = (((0.6, 0.8), (-0.8, 0.6)), ((0.8, -0.6), (0.6, 0.8)), ((0.28, 0.96), (0.96, -0.28)))
 
 
-def contrast(points: Floats, query: Floats) -> float:
+def distance_ratio(points: Floats, query: Floats) -> float:
     """Return the query's distance to the nearest point, divided by its distance to the farthest."""
     lengths = distances_in_table(points, query).values()
     return min(lengths) / max(lengths)
@@ -40,7 +40,7 @@ def _per_variance(amounts: Floats, X: Floats) -> Floats:
     return amounts / np.where(X.var(axis=0) > 0, X.var(axis=0), np.inf)
 
 
-def _contrast_cases(random: Random) -> Iterator[Case]:
+def _ratio_cases(random: Random) -> Iterator[Case]:
     yield from clouds(random, 200)
     for columns in (20, 64):
         drawn = table(random, 31, columns, TENTHS)
@@ -75,16 +75,16 @@ def _has_clear_scores(X: Floats, y: list[Any]) -> bool:
 
 EXERCISES = [
     Exercise(
-        contrast,
-        _contrast_cases,
+        distance_ratio,
+        _ratio_cases,
         allows=lambda points, query: (points != query).any(),
         shrink=["points"],
         coordinates="points query",
         mistakes={
-            lambda points, query: contrast(points, query) ** 2: (
+            lambda points, query: distance_ratio(points, query) ** 2: (
                 "Your answers compare squared distances. Squaring changes a ratio, so take the roots."
             ),
-            lambda points, query: 1 / (contrast(points, query) or np.nan): (
+            lambda points, query: 1 / (distance_ratio(points, query) or np.nan): (
                 "Your answers are upside down. Divide the nearest distance by the farthest."
             ),
         },
