@@ -7,8 +7,11 @@ channels:
 dependencies:
   - python>=3.11
   - charset-normalizer>=3.3
+  - contourpy>=1.2.1
   - ipykernel>=6.29
+  - ipython>=8.18
   - ipywidgets>=8.1
+  - jupyter_client>=8.6
   - jupyterlab>=4.2
   - lazy-loader>=0.4
   - matplotlib-base>=3.9
@@ -21,13 +24,14 @@ dependencies:
   - scipy>=1.13
   - threadpoolctl>=3.5
   - tqdm>=4.66
+  - traitlets>=5.14
   # For the tests.
   - hypothesis
   - nbclient
   - nbformat
   - nbval
   - openpyxl
-  - pytest
+  - pytest>=9
   - pytest-xdist
   # This folder. The name kdlearn on PyPI belongs to an unrelated package.
   - pip

@@ -76,5 +76,6 @@ def test_the_readme_links_every_chapter_and_page():
 
 def test_conda_gets_the_same_libraries_as_pip():
     for_pip = tomllib.loads(read("pyproject.toml"))["project"]
-    for_conda = re.findall(r"^  - (\S+>=\S+)$", read("environment.yml").replace("-base", ""), re.MULTILINE)
+    for_the_course, _ = read("environment.yml").split("# For the tests.")
+    for_conda = re.findall(r"- (\S+>=\S+)", for_the_course.replace("-base", "").replace("_", "-"))
     assert for_conda == [f"python{for_pip['requires-python']}", *for_pip["dependencies"]]
