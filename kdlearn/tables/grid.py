@@ -58,7 +58,7 @@ def read_grid(layout: Layout, decimal: str | None) -> Grid:
         cells = (cell for sample, keep in zip(samples, numeric, strict=True) if keep for cell in sample)
         decimal = find_decimal(cells, layout.separator)
     as_text = {
-        position: "category" if 2 * len(set(sample)) < len(sample) else "object"
+        position: "category" if not numeric[position] and 2 * len(set(sample)) < len(sample) else "object"
         for position, sample in enumerate(samples)
         if (not numeric[position] and not MISSING.issuperset(sample))
         or (decimal is None and any(is_ambiguous(cell, layout.separator) for cell in sample))
@@ -68,6 +68,9 @@ def read_grid(layout: Layout, decimal: str | None) -> Grid:
     if mixed := [at for at, kind in frame.dtypes.items() if kind.kind not in "iuf" and at not in as_text]:
         del frame
         frame = _parse(layout, widest, decimal, as_text | dict.fromkeys(mixed, "object"))
+    for position in frame.select_dtypes("category"):
+        # From 3.1, pandas turns the categories True and False into booleans.
+        frame[position] = frame[position].cat.rename_categories(str)
     frame.index += layout.start + 1
     if layout.start + len(frame) < layout.text.line_count:
         check_quotes(frame, layout)
