@@ -66,7 +66,7 @@ class Explorer:
         self._error = widgets.HTML(layout={"display": "none"})
         lines = [widgets.Box(row, layout={"flex_flow": "row wrap"}) for row in rows or [[*controls.values()]]]
         self.widget = widgets.VBox(
-            [*lines, self._image, self._error], layout={"max_width": f"{width + 60}px"}
+            [*lines, self._error, self._image], layout={"max_width": f"{width + 60}px"}
         )
         self._draw()
         for control in self.controls.values():

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-import ipywidgets as widgets
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
@@ -14,9 +13,8 @@ from ..plot.nodes import Labels, names_of
 from ..search.textbook.build import AXIS_RULES
 from ..search.textbook.node import Node, inorder
 from ..search.textbook.tree import KDTree
-from ..validation import check_choice
 from .base import Explorer, Frame
-from .controls import Stepper, labelled
+from .controls import Stepper, choice
 from .page import Page
 
 __all__ = ["tree_building"]
@@ -38,9 +36,7 @@ def tree_building(
     table, axis_names = plane.as_plane(points, "points", MAX_POINTS), plane.axis_names(names, points)
     short_names = [style.shorten(name, 20) for name in axis_names]
     stepper = Stepper(len(table))
-    rules = [(name.replace("_", " "), name) for name in AXIS_RULES]
-    check_choice(axis_rule, "axis_rule", AXIS_RULES)
-    rule = widgets.Dropdown(options=rules, value=axis_rule, **labelled("axis rule", 240))
+    rule = choice("axis rule", AXIS_RULES, axis_rule)
 
     def stage(figure: Figure, axis_rule: str) -> Frame:
         tree, page = KDTree(table, axis_rule=axis_rule), Page(figure)
@@ -56,7 +52,7 @@ def tree_building(
             draw_partition(ax, boxes, nodes, step, current=current, shade=current)
             diagram.draw_built(step, current)
             heading, sentence = describe(current, texts, short_names, axis_rule)
-            page.heading(heading, f"step {step} of {len(nodes)}")
+            page.heading(heading, f"{axis_rule.replace('_', ' ')} rule  ·  step {step} of {len(nodes)}")
             page.explain(sentence + " The tree is complete." * (step == len(nodes)))
 
         return frame

@@ -1,13 +1,13 @@
 """Controls whose values are the quantities themselves."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import ipywidgets as widgets
 from traitlets import validate
 
-from ..validation import Floats, check_k, check_p
+from ..validation import Floats, check_choice, check_k, check_p
 
 P_STOPS = (0.5, 0.75, 1, 1.25, 1.5, 1.75, 2, 2.25, 2.5, 3, 4, 6, 10, math.inf)
 
@@ -35,6 +35,16 @@ def p_slider(p: float = 2) -> "PSlider":
     )
     slider.value = p
     return slider
+
+
+def choice(description: str, options: Sequence[str], value: str) -> widgets.ToggleButtons:
+    """A row of buttons for a few options. On a dropdown, JupyterLab would keep the arrow keys for itself."""
+    return widgets.ToggleButtons(
+        options=[(option.replace("_", " "), option) for option in options],
+        value=check_choice(value, description.replace(" ", "_"), options),
+        description=description,
+        style={"description_width": "64px", "button_width": "auto"},
+    ).add_class("widget-inline-hbox")  # The class that puts other controls' labels beside them.
 
 
 class PSlider(widgets.SelectionSlider):

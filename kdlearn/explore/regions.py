@@ -10,9 +10,9 @@ from ..learn.voting import WEIGHTS
 from ..plot import plane, style
 from ..plot.balls import p_text
 from ..plot.regions import draw_regions, regions_view
-from ..validation import as_points, check_choice
+from ..validation import as_points
 from .base import Explorer, Frame
-from .controls import k_slider, labelled, p_slider
+from .controls import choice, k_slider, labelled, p_slider
 from .page import Page
 from .polls import Scene, compile_meanwhile, make_folds, poll_for
 
@@ -44,16 +44,15 @@ def decision_regions(
     all_names, classes = plane.axis_names(names, X, width), plane.as_classes(y, len(table))
     if len(features) != 2 or not all(column in range(width) for column in features):
         raise ValueError(f"features must be two column numbers from 0 to {width - 1}, not {features!r}.")
-    check_choice(weights, "weights", WEIGHTS)
     folds = make_folds(classes.codes)
     controls = {
         "k": k_slider(k, len(table)),
         "p": p_slider(p),
-        "weights": widgets.Dropdown(options=WEIGHTS, value=weights, **labelled("weights", 190)),
-        "standardize": widgets.Checkbox(bool(standardize), indent=False, **labelled("standardise", 130)),
+        "weights": choice("weights", WEIGHTS, weights),
+        "standardize": widgets.Checkbox(bool(standardize), indent=False, **labelled("standardise", 115)),
     }
     controls["k"].layout.width = "760px"  # Long, so that a mouse can tell k = 1 from k = 3.
-    controls["standardize"].layout.margin = "2px 2px 2px 24px"
+    controls["standardize"].layout.margin = "2px 2px 2px 16px"
     if width > 2:
         options = [(name, column) for column, name in enumerate(all_names)]
         for axis, label, column in zip("xy", ("across", "up"), features, strict=True):

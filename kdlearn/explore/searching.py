@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..plot import plane, steps, style
+from ..plot.balls import p_text
 from ..plot.boxes import frame_tree, tree_view
 from ..plot.diagram import Diagram
 from ..plot.nodes import Labels, names_of
@@ -93,8 +94,10 @@ def draw_heap(page: Page, moment: steps.Moment, texts: Mapping[Node, str]) -> No
     held = moment.best[::-1]
     title = f"Heap: {len(held)} of {moment.k}" + ", farthest first" * (moment.k > 1)
     page.write(HEAP_LEFT, HEAP_TOP - 9, title, 9.5, style.MUTED)
-    radius = f"ball's radius: {held[0][0]:.4g}" if len(held) == moment.k else "no ball until it is full"
-    page.write(page.width - MARGIN, HEAP_TOP - 9, radius, 9.5, style.MUTED, ha="right")
+    radius = f"radius {held[0][0]:.4g}" if len(held) == moment.k else "no ball yet"
+    page.write(
+        page.width - MARGIN, HEAP_TOP - 9, f"{p_text(moment.p)}, {radius}", 9.5, style.MUTED, ha="right"
+    )
     width = min(100, SLOTS * SLOT_WIDTH / min(moment.k, SLOTS))
     for slot in range(min(moment.k, SLOTS)):
         left, middle = HEAP_LEFT + slot * width, HEAP_LEFT + (slot + 0.5) * width - 3

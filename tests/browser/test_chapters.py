@@ -45,6 +45,13 @@ def picture(explorer):
     return base64.b64decode(explorer.locator("img.widget-image").evaluate(READ_PICTURE))
 
 
+def wait_until(lab, condition):
+    deadline = time.monotonic() + lab.PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
 def press(lab, explorer, label, key):
     """Press a key on a slider. Returns what the slider reads, and the new picture once it has loaded."""
     image, slider = explorer.locator(lab.PICTURE), lab.slider(explorer, label)
@@ -66,6 +73,8 @@ def test_k_and_p_redraw_the_regions(lab, run):
     assert reading == str(k + 1)
     reading, largest_p = press(lab, explorer, "p", "End")
     assert reading == "∞"
+    explorer.get_by_role("button", name="distance").press("Space")
+    wait_until(lab, lambda: picture(explorer) != largest_p)
     assert len({first, larger_k, largest_p}) == 3
     assert explorer.bounding_box()["height"] == size
     assert page.locator('[data-mime-type="application/vnd.jupyter.stderr"]').count() == 0
@@ -88,8 +97,6 @@ def test_the_search_steps_forward_and_back_and_leaves_no_backlog(lab, run):
             handle.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true})) }""",
         ["End", "Home"] * 20 + ["ArrowRight"] * 2,
     )
-    deadline = time.monotonic() + lab.PATIENCE_SECONDS
-    while picture(explorer) != third:
-        assert time.monotonic() < deadline
+    wait_until(lab, lambda: picture(explorer) == third)
     assert slider.locator(".widget-readout").inner_text() == "2"
     assert image.evaluate("image => image.frames") < 10

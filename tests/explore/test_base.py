@@ -38,6 +38,19 @@ def test_an_explorer_displays_as_its_widget_its_picture_and_a_fixed_text(make):
     assert first.png == second.png
 
 
+@pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
+def test_every_control_changes_even_the_first_picture(make):
+    explorer = make()
+    for name, control in reversed(explorer.controls.items()):
+        before, start = explorer.png, control.value
+        if hasattr(control, "options"):
+            control.index = len(control.options) - 1
+        else:
+            control.value = getattr(control, "max", True)
+        assert explorer.png != before, name
+        control.value = start
+
+
 def test_p_offers_the_usual_values_and_takes_any_other_in_one_frame():
     drawn = []
     explorer = kd.explore.Explorer("p", {"p": p_slider()}, lambda figure: lambda p: drawn.append(p))
@@ -62,7 +75,7 @@ def test_an_error_in_a_redraw_is_shown_raised_and_then_cleared():
         return frame
 
     explorer = kd.explore.Explorer("faulty", {"k": k_slider(1, 5)}, stage)
-    notice = explorer.widget.children[-1]
+    notice = explorer.widget.children[-2]
     with pytest.raises(ValueError, match="not a number"):
         explorer.controls["k"].value = 2
     assert "ValueError: &lt;b&gt; is not a number" in notice.value
@@ -84,7 +97,7 @@ def test_a_stage_can_simply_call_a_still():
 def test_the_controls_outlive_the_name_of_their_explorer():
     widget = kd.explore.unit_balls().widget
     gc.collect()
-    row, image, _ = widget.children
+    row, _, image = widget.children
     before, row.children[0].value = image.value, 1
     assert image.value != before
 
