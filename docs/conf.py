@@ -25,8 +25,11 @@ nb_execution_mode = "off"
 myst_enable_extensions = ["amsmath", "dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 3
+# Solutions repeat the chapters' ### statements directly under their title.
+suppress_warnings = ["myst.header"]
 
 default_role = "literal"
+smartquotes = False  # so that "cyclic" can be copied into code
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 
