@@ -15,6 +15,7 @@ from .geometry import directions as directions
 from .geometry import routes as routes
 from .geometry import voronoi as voronoi
 from .heaps import heap as heap
+from .leaves import buckets as buckets
 from .lines import curves as curves
 from .lines import k_scores as k_scores
 from .overview import against_target as against_target
