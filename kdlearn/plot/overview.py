@@ -45,7 +45,7 @@ def against_target(
         parts.append((len(common), len(labels), "classes"))
     else:
         rows = _sample(np.arange(len(table)))
-        strips, heights = np.zeros(len(rows)), as_values(column)[rows]
+        strips, heights = np.zeros_like(rows), as_values(column)[rows]
         looks = [style.marker("o", style.BLUE, 0.8 * plane.marker_size(len(rows)), alpha=0.7)]
     parts.append((len(rows), len(table), "rows"))
 

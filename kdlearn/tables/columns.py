@@ -41,10 +41,8 @@ class Column:
         """The reason to leave this column out unless it is asked for, if there is one."""
         if self.is_empty():
             return "empty"
-        if self.looks_like_identifier() and self.cells.dropna().is_unique:
-            return "an identifier"
         if self.is_numeric():
-            return None
+            return "an identifier" if self.looks_like_identifier() and self._is_unique() else None
         example = self._spread_sample()[0]
         return f"text, such as {example[:20]!r}" if re.search(r"\d", example) else "text"
 
@@ -114,6 +112,12 @@ class Column:
             codes, cells = pd.factorize(self.cells)
         return codes, [*cells, ""]
 
+    def _is_unique(self) -> bool:
+        rises = (
+            self.is_parsed and (self.cells.array[1:] > self.cells.array[:-1]).all()
+        )  # Quicker than hashing.
+        return bool(rises or self.cells.dropna().is_unique)
+
     def _spread_sample(self) -> list[str]:
         """Tidy cells that are not missing, from all the way down the column."""
         for step in (max(1, len(self.cells) // 500), 1):
@@ -175,7 +179,5 @@ class Column:
 
 def _is_whole(values: NDArray) -> bool:
     """Whether every value that is not missing is a whole number that a float holds exactly."""
-    return (
-        values.dtype.kind != "f"
-        or not ((np.abs(values - np.rint(values)) > 0) | (np.abs(values) > 2**53)).any()
-    )
+    parts = (values[:100], values) if values.dtype.kind == "f" else ()  # The first few usually settle it.
+    return not any(((np.abs(part - np.rint(part)) > 0) | (np.abs(part) > 2**53)).any() for part in parts)

@@ -12,6 +12,7 @@ import numpy as np
 MAX_BYTES = 1_000_000_000
 MAX_CELLS = 100_000_000
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 BLOCK_BYTES = 1 << 18
 HEAD_LINES = 250
 HEAD_CHARACTERS = 1_000_000
@@ -70,14 +71,17 @@ def open_text(path: Path) -> Text:
     line_count, sample = 0, b""
     with path.open("rb") as file:
         while block := file.read(BLOCK_BYTES):
-            if not sample and block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            if not sample and block.startswith(UTF16_MARKS):
                 sample = block
+            elif b"\0" in block and not sample.startswith(UTF16_MARKS):
+                raise _not_text()
             elif not sample and not block.isascii():
                 block += file.readline(BLOCK_BYTES)
                 # The detector reads only a little, so give it the lines that tell encodings apart.
                 lines = block.splitlines(keepends=True)
                 sample = b"".join(lines[:20] + [line for line in lines[20:] if not line.isascii()])
-            line_count += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            line_end = ord("\n" if b"\n" in block else "\r")
+            line_count += int(np.count_nonzero(np.frombuffer(block, np.uint8) == line_end))
     # Tables look like noise to the default threshold, which was set for prose.
     matches = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=10.0)
     if not matches:

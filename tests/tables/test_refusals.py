@@ -54,6 +54,7 @@ BAD_FILES = {
     "no complete row": ("x,z,kind\n1,,a\n,2,b\n", "every row has a missing cell, in: x (1), z (1)"),
     "no numbers": ("colour,kind\nred,a\nblue,b\n", "no numeric column"),
     "one column": ("x\n1\n2\n", "no numeric column"),
+    "zero byte far down": (CSV + BODY * 500 + "1\x002,3,a\n", "binary"),
     "noise": (NOISE, "binary"),
     "picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
     "gzip": (gzip.compress(CSV.encode()), "binary"),
@@ -117,5 +118,6 @@ def test_paths_that_are_not_files(tmp_path):
 )
 def test_limits(load, monkeypatch, module, limit, unit):
     monkeypatch.setattr(module, limit, 2)
-    with pytest.raises(ValueError, match=f"{unit}, and the limit is 2"):
-        load(CSV)
+    for line_end in ("\n", "\r"):
+        with pytest.raises(ValueError, match=f"{unit}, and the limit is 2"):
+            load(CSV.replace("\n", line_end))
