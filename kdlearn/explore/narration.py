@@ -78,7 +78,7 @@ def _plane_test(event: Event, moment: Moment, name: str, axis: str) -> tuple[str
         reason = f"The heap holds only {len(moment.best)} of {moment.k}, so any point would be kept."
     else:
         reason = f"The ball reaches it: {numbers}, so a better point could lie beyond."
-    return f"Cross the plane of {name}", f"{measured} {reason} The search goes on into the shaded box."
+    return f"Cross the plane of {name}", f"{measured} {reason} The far side has to be searched."
 
 
 def _compare(first: float, second: float) -> str:
