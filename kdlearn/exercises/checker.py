@@ -24,8 +24,10 @@ OTHER_FORMS: dict[Function, str] = {
 }
 
 
-def check(name: str, function: Function) -> Verdict:
+def check(name: str, function: Function, *, explain: bool = True) -> Verdict:
     """Try your function on many inputs. If it fails, the verdict shows a small input on which it does.
+
+    `explain=False` is quicker: it decides the same way, but gives a failure no example, picture or hint.
 
     >>> check("vote", lambda labels: max(labels, key=labels.count)).passed
     True
@@ -48,6 +50,8 @@ def check(name: str, function: Function) -> Verdict:
         trial, attempts = _best_trial(trial)
         if len(attempts) == 1 and isinstance(attempts[0].error, NotImplementedError):
             return unattempted
+        if not explain and any(attempt.fault for attempt in attempts):
+            return Verdict("Not yet", f"{trial.name} failed on an input.")
         return _verdict(trial, attempts)
 
 

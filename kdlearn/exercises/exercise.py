@@ -90,7 +90,10 @@ class Exercise:
     def fault(self, answer: Any, case: Case) -> Fault | None:
         """What is wrong with a plain answer, or None if it is right."""
         if answer is None and self.expected(case) is not None:
-            hint = "Every path through the function needs a return. Printing a value does not return it."
+            hint = (
+                "Every path through the function needs a return, and printing a value does not return it. "
+                "Or the variable that it returns may still hold the None that it started with."
+            )
             return Fault(hint=hint, kind="none")
         if self.judge is None:
             return None if same(answer, self.expected(case)) else Fault()

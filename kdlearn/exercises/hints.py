@@ -9,6 +9,7 @@ from typing import Any
 from .attempt import Attempt, Trial
 from .exercise import Case, Exercise, Function
 from .values import fresh, plain, same, size
+from .wrong_searches import NEVER_CROSSES
 
 ENOUGH_FAILURES = 20
 LARGEST_PROBE = 100
@@ -29,14 +30,20 @@ def memory_hint(trial: Trial, attempts: list[Attempt]) -> str:
 
 
 def mistake_hint(trial: Trial, failure: Attempt) -> str:
-    """The hint for a known mistake, or the fault's own, or one about a variable from outside the function."""
-    assert failure.fault
-    is_answered = failure.fault.kind in ("wrong", "none")
-    return (
-        (_known_mistake(trial) if is_answered else "")
-        or failure.fault.hint
-        or _outside_variable(trial.function)
-    )
+    """The most telling hint that there is for this failure."""
+    fault = failure.fault
+    assert fault
+    known = _known_mistake(trial) if fault.kind in ("wrong", "none") else ""
+    lost = ""
+    if fault.missed is not None and failure.visits.entries[fault.missed]:
+        lost = (
+            f"The search did reach row {fault.missed}, but did not keep it. Check that the result of every "
+            "recursive call is used, and how a point's distance is measured and compared."
+        )
+    # Crossing a plane and dropping what is found there gives the same answers as never crossing.
+    if known and not (lost and known == NEVER_CROSSES):
+        return known
+    return fault.hint or _outside_variable(trial.function) or lost
 
 
 def _known_mistake(trial: Trial) -> str:

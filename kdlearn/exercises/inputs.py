@@ -1,6 +1,7 @@
 """Random inputs that several exercises share. All are short decimals, the same on every platform."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -83,6 +84,11 @@ def trees_and_queries(random: Random, count: int) -> Iterator[tuple[Tree, Floats
     for turn, (points, query) in enumerate(clouds(random, count)):
         shapes = [balanced] if turn < count // 3 else [balanced, balanced, by_variance, inserted]
         yield Tree(points, pick(random, shapes)), query
+    for _ in range(count // 20):
+        span = pick(random, [(0, 100, 0), (0, 100, -2), (-99, 100, -1)])
+        drawn = table(random, 30 + between(random, 8, 30), pick(random, [2, 2, 3]), span)
+        tree = Tree(drawn[30:], pick(random, [balanced, by_variance, inserted]))
+        yield from ((tree, query) for query in islice(_hard_queries(tree, drawn[:30]), 5))
     for columns in (2, 3, 5, 12):
         drawn = table(random, 154, columns, (0, 1000, -2))
         tree = Tree(drawn[4:])
@@ -91,6 +97,17 @@ def trees_and_queries(random: Random, count: int) -> Iterator[tuple[Tree, Floats
         chain = np.cumsum(table(random, 80, 2, (1, 10, 0)), axis=0) * direction
         tree = Tree(chain, inserted)
         yield from ((tree, chain[row] + (0.5, -2)) for row in (40, -1))
+
+
+def _hard_queries(tree: Tree, queries: Floats) -> Iterator[Floats]:
+    """Those whose nearest point is not on the way down, so that a plane must be crossed."""
+    root = tree.fresh_root()
+    for query in queries:
+        node, nearest = root, sum(np.square(tree.points - query).T).argmin()
+        while node and node.row != nearest:
+            node = node.left if query[node.axis] < node.point[node.axis] else node.right
+        if node is None:
+            yield query
 
 
 def large_tree_and_queries(random: Random) -> Iterator[tuple[Tree, Floats]]:

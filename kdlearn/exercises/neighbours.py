@@ -14,6 +14,15 @@ Distances = Mapping[int, float]
 # Two right ways to work out a distance differ by far less than this share of it.
 ROUNDING = 1e-10
 
+OFFERED_TWICE = (
+    "One point is being offered twice. Offer each point at one place only, on the way down or on the way "
+    "back up, and search each subtree at most once."
+)
+LOOKED_UP_TWICE = (
+    "Two points can be equally near, and looking a distance up finds the first of them both times. Keep "
+    "each row with its distance, or sort the rows themselves."
+)
+
 
 def distances_in_table(points: Floats, query: Floats) -> Distances:
     """Each row's distance from the query."""
@@ -46,24 +55,21 @@ def judge_row(answer: Any, distances: Distances, *, in_tree: bool = True) -> Fau
     return judge_nearest_rows([answer], distances, 1, in_tree=in_tree)
 
 
-def judge_rows(answer: Any, distances: Distances) -> Fault | None:
+def judge_rows(answer: Any, distances: Distances, *, in_tree: bool = True) -> Fault | None:
     """What stops this from being a list of different rows."""
     if not isinstance(answer, list | tuple) or any(type(row) is not int for row in answer):
         return Fault("The answer must be a list of row numbers, as integers, with no distances or points.")
     if unknown := [row for row in answer if row not in distances]:
         return Fault(f"There is no row {show(unknown[0])}. Rows are counted from 0.")
     if len(set(answer)) < len(answer):
-        return Fault(
-            f"Row {max(answer, key=answer.count)} is in the answer more than once.",
-            "One point is being offered twice. Offer each point at one place only, on the way down or on "
-            "the way back up, and search each subtree at most once.",
-        )
+        text = f"Row {max(answer, key=answer.count)} is in the answer more than once."
+        return Fault(text, OFFERED_TWICE if in_tree else LOOKED_UP_TWICE)
     return None
 
 
 def judge_nearest_rows(answer: Any, distances: Distances, k: int, *, in_tree: bool = True) -> Fault | None:
     """What is wrong with this as the k nearest rows, nearest first."""
-    if fault := judge_rows(answer, distances):
+    if fault := judge_rows(answer, distances, in_tree=in_tree):
         return fault
 
     def at(row: int) -> str:

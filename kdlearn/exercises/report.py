@@ -34,7 +34,9 @@ def report(trial: Trial, failure: Attempt, *, hint: str = "") -> Verdict:
     elif fault.kind in ("wrong", "none"):
         expected = exercise.expected(failure.case)
         digits = 12 if show(failure.answer, digits=6) == show(expected, digits=6) else 6
-        if failure.error is None:
+        if isinstance(failure.answer, Node) and not isinstance(expected, Node | None):
+            facts.append(("You returned", f"the node of row {failure.answer.row}"))
+        elif failure.error is None:
             facts.append(("You returned", clipped(show(failure.answer, digits=digits), lines=40)))
         facts.append(("A right answer", clipped(show(expected, digits=digits), lines=40)))
     if failure.printed.strip():

@@ -6,7 +6,7 @@ import random
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any
@@ -55,7 +55,7 @@ def settings_restored() -> Iterator[None]:
     sys.setrecursionlimit(max(limit, 4 * MAX_DEPTH))
     sys.stdin = io.StringIO()
     try:
-        with warnings.catch_warnings(action="ignore"), np.printoptions():
+        with warnings.catch_warnings(action="ignore"), np.printoptions(), _no_displays():
             yield
     finally:
         random.setstate(python_state)
@@ -70,6 +70,15 @@ def is_learners(frame: FrameType) -> bool:
     if package == "kdlearn" or package in sys.stdlib_module_names:
         return False
     return "site-packages" not in frame.f_code.co_filename and "dist-packages" not in frame.f_code.co_filename
+
+
+def _no_displays() -> AbstractContextManager[Any]:
+    """`display` goes round stdout, and would fill the notebook with an output for every input."""
+    if "IPython" not in sys.modules:
+        return nullcontext()
+    from IPython.utils.capture import capture_output
+
+    return capture_output(stdout=False, stderr=False)
 
 
 def _traced(call: Callable[[], Any], budget: "_Budget") -> Iterator[tuple[Any, BaseException | None]]:

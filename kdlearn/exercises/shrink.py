@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .attempt import Attempt, Trial, line_budget
-from .exercise import Exercise
+from .exercise import Case, Exercise
 from .trees import Tree, balanced
 from .values import fresh, size
 
@@ -31,18 +31,25 @@ def shrink(trial: Trial, failure: Attempt) -> Attempt:
             case = tuple((named | change).values())
             if effort <= 0:
                 return failure
-            if not exercise.allows(*fresh(case)):
+            if not _is_fair(exercise, case):
                 effort -= size(case) / 200
                 continue
             attempt = trial.attempt(case)
-            effort -= 1 + (
-                size(case) / 50 if attempt.error is None or kind == "raised" else line_budget(case) / 1500
-            )
+            was_stopped = attempt.fault and attempt.fault.kind == "endless"
+            effort -= 1 + (line_budget(case) / 500 if was_stopped else size(case) / 50)
             if attempt.fault and attempt.fault.kind == kind:
                 failure = attempt
                 break
         else:
             return failure
+
+
+def _is_fair(exercise: Exercise, case: Case) -> bool:
+    """Whether the exercise allows this input, and its own model answer is right there."""
+    try:
+        return bool(exercise.allows(*fresh(case))) and not exercise.fault(exercise.expected(case), case)
+    except (ArithmeticError, LookupError, ValueError):
+        return False
 
 
 def _changes(exercise: Exercise, named: Named) -> Iterator[Named]:

@@ -5,7 +5,8 @@ import textwrap
 from typing import Any
 
 from ..search.textbook.node import Node
-from ..search.textbook.text import draw
+from ..search.textbook.text import MAX_DRAWN_NODES, draw
+from .trees import nodes
 from .values import Opaque
 
 MAX_SHOWN_ITEMS = 60
@@ -15,7 +16,7 @@ NOISE = 1e-13
 def show(value: Any, *, digits: int = 15) -> str:
     """A plain value as text, with numbers rounded to that many significant digits."""
     if isinstance(value, Node):
-        return draw(value)
+        return _drawn_with_rows(value)
     if isinstance(value, Opaque):
         return f"<an object of type {value.type_name}>"
     if isinstance(value, float):
@@ -35,6 +36,13 @@ def show(value: Any, *, digits: int = 15) -> str:
             items.append(f"... {len(value) - MAX_SHOWN_ITEMS:,} more")
         return ("[{}]" if isinstance(value, list) else "({})").format(", ".join(items))
     return repr(value)
+
+
+def _drawn_with_rows(root: Node) -> str:
+    rows = (node.row for node in nodes(root))  # The drawing has its points in this order.
+    if root.size > MAX_DRAWN_NODES:
+        return f"<a tree of {root.size:,} nodes>"
+    return re.sub(r"\(", lambda _: f"row {next(rows)} (", draw(root))
 
 
 def clipped(text: str, *, lines: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..search.textbook.node import Node
+from ..search.textbook.node import Node, preorder
 from ..validation import Floats
 from .exercise import Function
 
@@ -36,15 +36,20 @@ class Choice:
 
 Rule = Callable[[Choice], bool]
 
+AXIS_FROM_DEPTH = (
+    "Your answers match a search that works the axis out from the depth. Not every tree takes the axes in "
+    "turn, so use node.axis."
+)
+NEVER_CROSSES = (
+    "Your answers match a search that never crosses a plane. The nearest point can lie on the far side. On "
+    "the way back up, cross each plane whose gap is no more than the distance to beat."
+)
 CHILDS_COORDINATE = (
     "Your answers match a search that measures to the far child's coordinate. The plane passes through "
     "this node's own point, and points beyond it can be much nearer than that child is."
 )
 RULES: dict[Rule, str] = {
-    lambda c: False: (
-        "Your answers match a search that never crosses a plane. The nearest point can lie on the far "
-        "side. On the way back up, cross each plane whose gap is smaller than the distance to beat."
-    ),
+    lambda c: False: NEVER_CROSSES,
     lambda c: c.gap_to_far(c.node.axis) < c.reach: CHILDS_COORDINATE,
     lambda c: c.gap_to_far(c.node.axis) <= c.reach: CHILDS_COORDINATE,
     lambda c: c.gap_to_far(c.far.axis) < c.reach: CHILDS_COORDINATE,
@@ -71,10 +76,6 @@ RULES: dict[Rule, str] = {
     lambda c: c.depth > 0 and c.gap <= c.reach: (
         "Your answers match a search that stops backing up before it has tested the root's plane."
     ),
-    lambda c: abs(c.query[(axis := c.depth % len(c.query))] - c.node.point[axis]) <= c.reach: (
-        "Your answers match a search that works the axis out from the depth. Not every tree takes the axes "
-        "in turn, so use node.axis."
-    ),
 }
 K_RULES: dict[Rule, str] = {
     lambda c: c.gap < c.worst: (
@@ -96,7 +97,7 @@ def search_by(
     *,
     radius: float = math.inf,
     wanted: Callable[[int], bool] = lambda row: True,
-    offer_first: bool = True,
+    offer_first: bool = False,
     fills_up: bool = True,
 ) -> list[int]:
     """The rows, nearest first, that a search finds if `rule` decides which planes it crosses."""
@@ -152,4 +153,10 @@ def wrong_searches(search: Function, rules: dict[Rule, str]) -> dict[Function, s
 
         return mistake
 
-    return {under(rule, first): hint for rule, hint in rules.items() for first in (True, False)}
+    def axis_from_depth(root: Node, *others: Any) -> Any:
+        for node, depth in preorder(root):
+            node.axis = depth % len(node.point)
+        return search(rightly, root, *others)
+
+    mistakes = {under(rule, first): hint for rule, hint in rules.items() for first in (True, False)}
+    return mistakes | {axis_from_depth: AXIS_FROM_DEPTH}

@@ -15,10 +15,14 @@ from ..values import plain, same
 Tables = tuple[Floats, Floats]
 
 INFINITY_HINT = (
-    "p = inf needs a branch of its own, because the formula does not survive it. As p grows, the "
-    "distance tends to the largest gap, without its sign."
+    "At p = inf the distance is the largest gap, with each gap's sign dropped first. The formula with "
+    "powers cannot give that, so it takes a branch of its own."
 )
-CONSTANT_HINT = "A constant training column has no spread to divide by. Divide that column by 1."
+SIGNED_MAXIMUM = "At p = inf your answers keep the gaps' signs. Take absolute values before the maximum."
+CONSTANT_HINT = (
+    "A constant training column has no spread to divide by, so divide it by 1. To find one, compare its "
+    "largest and smallest values: rounding leaves the standard deviation of 0.1, 0.1, 0.1 a little above 0."
+)
 
 
 def minkowski(a: Floats, b: Floats, p: float) -> float:
@@ -42,7 +46,7 @@ def range_scaling(train: Floats, test: Floats) -> Tables:
 
 
 def _scaled(train: Floats, test: Floats, origin: Any, unit: Any) -> Tables:
-    unit = np.where(unit == 0, 1, unit)
+    unit = np.where((np.ptp(train, axis=0) == 0) | (unit == 0), 1, unit)
     return (train - origin) / unit, (test - origin) / unit
 
 
@@ -70,14 +74,13 @@ def _table_cases(random: Random) -> Iterator[Case]:
         spans = [DIGITS if turn < 40 else pick(random, RANGES) for _ in range(between(random, 1, 4))]
         whole = np.hstack([table(random, rows + extra, 1, span) for span in spans])
         if turn >= 120 and turn % 3 == 0:
-            whole[:rows, random.randint(len(spans))] = between(random, -3, 9)
+            whole[:rows, random.randint(len(spans))] = between(random, -3, 9) / pick(random, [1, 10])
         yield whole[:rows], whole[rows:]
 
 
 def _can_scale(train: Floats, test: Floats) -> bool:
-    # The mean of three 0.1s is not quite 0.1, so only whole numbers make a column that is surely constant.
-    constant = train[0, np.ptp(train, axis=0) == 0]
-    return len(train) > 1 and bool(np.all((constant == np.round(constant)) & (np.abs(constant) < 1e6)))
+    # The mean of a huge constant column can round to more than the margin away from it.
+    return len(train) > 1 and bool(np.all(np.abs(train[0, np.ptp(train, axis=0) == 0]) < 100))
 
 
 def _judge_minkowski(answer: Any, a: Floats, b: Floats, p: float) -> Fault | None:
@@ -131,6 +134,8 @@ EXERCISES = [
             lambda a, b, p: np.sum((a - b) ** p) ** (1 / p): (
                 "Your answers match gaps that keep their signs. Take each gap's absolute value first."
             ),
+            lambda a, b, p: max(a - b) if p == math.inf else minkowski(a, b, p): SIGNED_MAXIMUM,
+            lambda a, b, p: max(b - a) if p == math.inf else minkowski(a, b, p): SIGNED_MAXIMUM,
             lambda a, b, p: np.sum(np.abs(a - b) ** p): "Your answers lack the last step: the p-th root.",
             lambda a, b, p: np.sum(np.abs(a - b) ** p) / p: (
                 "Your answers match total ** 1 / p, which Python reads as (total ** 1) / p. Add brackets."

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
+
 from ...validation import Floats
 from ..exercise import Case, Exercise, Fault, Random
 from ..inputs import DIGITS, between, label_list, pick, table
@@ -51,8 +53,8 @@ def _stratified_cases(random: Random) -> Iterator[Case]:
 
 
 def _leave_one_out_cases(random: Random) -> Iterator[Case]:
-    for turn in range(170):
-        rows, k = between(random, 2, 4 + turn // 14), pick(random, [1, 1, 2, 3, 3, 3, 4, 5, 7])
+    for turn in range(260):
+        rows, k = between(random, 2, 4 + turn // 20), pick(random, [1, 1, 2, 3, 3, 3, 4, 5, 7])
         X = table(random, rows, pick(random, [1, 2, 2, 3, 5]), DIGITS if turn < 40 else None)
         y = label_list(random, rows, pick(random, [2, 2, 3]))
         if turn % 4 == 3:  # Twins, which a row must not be confused with.
@@ -64,6 +66,22 @@ def _has_one_count(X: Floats, y: list[Any], k: int) -> bool:
     return k < len(X) and all(
         is_settled(_without(distances_in_table(X, X[row]), row), y, k, y[row]) for row in range(len(X))
     )
+
+
+def _judge_count(answer: Any, X: Floats, y: list[Any], k: int) -> str | None:
+    if answer == leave_one_out(X, y, k):
+        return None
+    sentences = []
+    for row in range(len(X)):
+        distances = _without(distances_in_table(X, X[row]), row)
+        outcome = "right" if predict(distances, y, k) == y[row] else "wrong"
+        sentences.append(f"Row {row} has neighbours {ranked(distances)[:k]}, whose vote is {outcome}.")
+    return " ".join(sentences)
+
+
+def _with_shifted_labels(X: Floats, y: list[Any], k: int) -> int:
+    others = (distances_in_table(np.delete(X, row, axis=0), X[row]) for row in range(len(X)))
+    return sum(predict(distances, y, k) != label for distances, label in zip(others, y, strict=True))
 
 
 def _judge_partition(answer: Any, n: int, count: int) -> Fault | None:
@@ -114,6 +132,7 @@ EXERCISES = [
         leave_one_out,
         _leave_one_out_cases,
         allows=_has_one_count,
+        judge=_judge_count,
         shrink=["k", "X y"],
         coordinates="X",
         mistakes={
@@ -123,6 +142,10 @@ EXERCISES = [
             lambda X, y, k: _errors(X, y, k, lambda distances, row: ranked(distances)[0]): (
                 "Your answers match leaving out the nearest row. When two rows are identical, that may be "
                 "the twin and not the row itself. Leave the row out by its number."
+            ),
+            _with_shifted_labels: (
+                "Your answers match deleting the row from X but not from y. The later rows move up by one, "
+                "so their positions no longer find their labels."
             ),
             lambda X, y, k: len(X) - leave_one_out(X, y, k): "Your answers count the rows that are right.",
             lambda X, y, k: leave_one_out(X, y, k) / len(X): "Your answers are a share. Return the count.",

@@ -23,7 +23,7 @@ def build(points: Floats) -> Node | None:
     return balanced(points)
 
 
-def is_kd_tree(root: Node) -> bool:
+def is_kd_tree(root: Node | None) -> bool:
     """Return whether every point is on a right side of every plane above it."""
     return not any(_strays(node) for node in nodes(root))
 
@@ -86,6 +86,7 @@ def _validity_cases(random: Random) -> Iterator[Case]:
         tree = Tree(points, pick(random, [balanced] if turn < 100 else [balanced, by_variance, inserted]))
         yield (tree,)
         yield from ((_moved(tree, random),) for _ in range(between(random, 1, 2)))
+    yield (Tree(np.empty((0, 2))),)
 
 
 def _judge_build(answer: Any, points: Floats) -> Fault | None:
@@ -164,7 +165,7 @@ EXERCISES = [
                 "Your answers match comparing each node with its children only. A plane binds every point "
                 "below it. Carry the limits down, or look at the whole of each subtree."
             ),
-            lambda root: not _strays(root): "Your answers match testing the root's plane only.",
+            lambda root: not (root and _strays(root)): "Your answers match testing the root's plane only.",
             lambda root: not any(_strays(node, on_plane="left") for node in nodes(root)): ON_PLANE,
             lambda root: not any(_strays(node, on_plane="right") for node in nodes(root)): ON_PLANE,
             lambda root: not any(_strays(node, on_plane="left right") for node in nodes(root)): ON_PLANE,

@@ -154,7 +154,10 @@ EXERCISES = [
         coordinates="root query",
         must_prune=lambda random: ((*case, 3) for case in large_tree_and_queries(random)),
         mistakes=wrong_searches(search_by, RULES | once_full(RULES) | K_RULES)
-        | wrong_searches(partial(search_by, fills_up=False), {rightly: NOT_FULL}),
+        | {
+            partial(search_by, rightly, fills_up=False, offer_first=first): NOT_FULL
+            for first in (True, False)
+        },
     ),
     Exercise(
         radius,
