@@ -5,6 +5,7 @@ from typing import Any
 from ..validation import Floats, Rows
 from . import products, scan
 from .base import Index
+from .blocks import WORTH_A_THREAD_SECONDS
 from .fast import cache, costs
 from .fast.packed import kernels
 from .fast.tree import FastKDTree
@@ -14,10 +15,11 @@ from .textbook.tree import KDTree
 
 # About how long it takes to import numba and load the kernels from its cache, or to compile them.
 LOAD_SECONDS = 0.5
-COMPILE_SECONDS = 6.0
+COMPILE_SECONDS = 7.0
 # A tree is built on trial when it would add no more than this share to the time taken without it.
-TRIAL_SHARE = 0.2
+TRIAL_SHARE = 0.15
 PROBES = 7
+FEWEST_COLUMNS_TO_TRY = 6
 
 
 class AutoIndex(ProductScan):
@@ -35,8 +37,8 @@ class AutoIndex(ProductScan):
     _lost_without_tree = 0.0
     _spent_without_tree = 0.0
     _tree: FastKDTree | None = None
-    # What a query really takes in this tree, as a share of what it would among evenly spread points.
-    _tree_share: float | None = None
+    # How many points a query really measures, as a share of what it would if they were evenly spread.
+    _share_measured: float | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         # All else can be rebuilt, and the process that reads this may have no kernels.
@@ -44,17 +46,13 @@ class AutoIndex(ProductScan):
 
     def _nearest(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
         m, n, d = len(queries), len(self), self.dimensions
-        if p == 2:
-            seconds = products.seconds(m, n, d, k) / min(workers, m)
-            if "_rounded" not in self.__dict__:
-                seconds += products.rounding_seconds(n, d) - self._spent_without_tree / 2
-            if seconds < scan.seconds(m, n, d, k, p):
-                seconds = max(seconds, products.seconds(m, n, d, k) / min(workers, m))
-                self._try_tree(queries, k, seconds)
-                if fast := self._tree_if_quicker(seconds, m, k, p, workers):
-                    return fast._nearest(queries, k, p, workers)
-                return super()._nearest(queries, k, p, workers)
-        return self._fallback(m, k, p, workers)._nearest(queries, k, p, workers)
+        seconds = _shared(products.seconds(m, n, d, k), m, workers)
+        if "_rounded" not in self.__dict__:
+            seconds += max(0, products.rounding_seconds(n, d) - self._spent_without_tree)
+        if p != 2 or scan.seconds(m, n, d, k, p) < seconds:
+            return self._fallback(m, k, p, workers)._nearest(queries, k, p, workers)
+        self._try_tree(queries, k, seconds)
+        return (self._tree_if_quicker(seconds, m, k, p, workers) or super())._nearest(queries, k, p, workers)
 
     def _fallback(self, m: int, k: int, p: float, workers: int) -> Index:
         seconds = scan.seconds(m, len(self), self.dimensions, k, p)
@@ -63,27 +61,25 @@ class AutoIndex(ProductScan):
     def _tree_if_quicker(self, seconds: float, m: int, k: int, p: float, workers: int) -> FastKDTree | None:
         """The tree, if it beats a search that takes `seconds` and has earned its price."""
         n, d = len(self), self.dimensions
-        each = costs.query_seconds(n, d, k, p) * (self._tree_share or 1)
-        gain = seconds - 1e-5 - m * each / min(workers, m)
+        gain = seconds - _shared(m * costs.query_seconds(n, d, k, p, self._share_measured or 1), m, workers)
         if self._tree is None:
             self._spent_without_tree += seconds
             self._lost_without_tree += max(gain, 0)
-            surplus = self._lost_without_tree - costs.build_seconds(n, d)
-            if gain > 0 and surplus > 0 and _kernels_earned(min(gain, surplus)):
+            surplus = min(gain, self._lost_without_tree - costs.build_seconds(n, d))
+            if surplus > 0 and _kernels_earned(surplus):
                 self._tree = FastKDTree._of_prepared(self._table)
         return self._tree if gain > 0 else None
 
     def _try_tree(self, queries: Floats, k: int, seconds: float) -> None:
         """Real tables often lie close to a surface of few dimensions. Only a trial can tell."""
         n, d = len(self), self.dimensions
-        if self._tree_share is not None or 2.0 ** min(d, 40) < 64:
+        if self._share_measured is not None or d < FEWEST_COLUMNS_TO_TRY:
             return
-        price = costs.build_seconds(n, d) + PROBES * costs.scan_seconds(n, d, 2) + _kernels_seconds()
-        if price < TRIAL_SHARE * (self._spent_without_tree + seconds):
-            self._tree = self._tree or FastKDTree._of_prepared(self._table)
-            effort = self._tree._effort(queries[:: -(-len(queries) // PROBES)], k, 2.0)
-            each = costs.query_seconds(1, d, k, 2) + 2 * costs.scan_seconds(effort, 1, 2)
-            self._tree_share = each / costs.query_seconds(n, d, k, 2)
+        spare = TRIAL_SHARE * (self._spent_without_tree + seconds)
+        if _kernels_cost_under(spare - costs.build_seconds(n, d) - PROBES * costs.scan_seconds(n, d, 2)):
+            self._tree = tree = self._tree or FastKDTree._of_prepared(self._table)
+            effort = tree._effort(queries[:: -(-len(queries) // PROBES)], k, 2.0)
+            self._share_measured = effort / (d * costs.points_measured(n, d, k))
 
 
 _INDEXES: dict[str, type[Index]] = {
@@ -115,13 +111,16 @@ def is_compiled() -> bool:
     return cache.is_loaded() or cache.is_cached()
 
 
-def _kernels_seconds() -> float:
-    return 0.0 if is_warm() else LOAD_SECONDS if is_compiled() else COMPILE_SECONDS
+def _shared(seconds: float, m: int, workers: int) -> float:
+    return min(seconds, seconds / min(workers, m) + WORTH_A_THREAD_SECONDS)
+
+
+def _kernels_cost_under(seconds: float) -> bool:
+    if is_warm():
+        return seconds > 0
+    return seconds > LOAD_SECONDS and (seconds > COMPILE_SECONDS or is_compiled())
 
 
 def _kernels_earned(gain: float) -> bool:
-    if is_warm():
-        return True
     AutoIndex._lost_without_kernels += gain
-    # The first test spares a small query the look at the disk.
-    return LOAD_SECONDS < AutoIndex._lost_without_kernels > _kernels_seconds()
+    return _kernels_cost_under(AutoIndex._lost_without_kernels)

@@ -1,7 +1,7 @@
 """Running a long job in blocks, on several threads, so that Ctrl-C and the progress bar still work."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -16,27 +16,35 @@ LONGEST_CALL_SECONDS = 0.2
 Job = Callable[[slice], Iterable[object] | None]
 
 
-def spans(total: int, step: int) -> list[slice]:
-    """Cut range(total) into the fewest slices of at most `step`, all of about one size.
+class Spans:
+    """range(total) cut into the fewest slices of at most `step`, all of about one size.
 
-    >>> spans(10, 6)
+    >>> list(Spans(10, 6))
     [slice(0, 5, None), slice(5, 10, None)]
     """
-    count = -(-total // max(1, step))
-    return [slice(total * part // count, total * (part + 1) // count) for part in range(count)]
+
+    def __init__(self, total: int, step: int) -> None:
+        self._total, self._count = total, -(-total // max(1, step))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, part: int) -> slice:
+        return slice(self._total * part // self._count, self._total * (part + 1) // self._count)
+
+    def __iter__(self) -> Iterator[slice]:
+        return map(self.__getitem__, range(self._count))
 
 
-def share(total: int, step: int, workers: int, seconds: float) -> list[slice]:
-    """Like `spans`, with an equal share for every worker if the job, of about `seconds`, is worth sharing."""
+def share(total: int, step: int, workers: int, seconds: float) -> Spans:
+    """Slices of at most `step`, with an equal share for each worker if `seconds` of work is worth it."""
     if workers == 1 or seconds < WORTH_A_THREAD_SECONDS:
-        return spans(total, step)
+        return Spans(total, step)
     rounds = -(-total // (max(1, step) * workers))
-    return spans(total, -(-total // (rounds * workers)))
+    return Spans(total, -(-total // (rounds * workers)))
 
 
-def run(
-    job: Job, blocks: list[slice], workers: int, longest_call: float, description: str = "Searching"
-) -> None:
+def run(job: Job, blocks: Spans, workers: int, longest_call: float) -> None:
     """Do the job for every block. `longest_call` is the most seconds it may take between two yields.
 
     The threads last no longer than the job, so there is no pool for a forked process to inherit.
@@ -46,7 +54,7 @@ def run(
         for _ in job(blocks[0]) or ():
             pass
         return
-    queue, lock = with_progress(blocks, len(blocks), description), threading.Lock()
+    queue, lock = with_progress(blocks, len(blocks), "Searching"), threading.Lock()
     failures: list[BaseException] = []
 
     def work() -> None:

@@ -46,7 +46,7 @@ class ProductScan(Index):
 
         def job(span: slice) -> Iterator[None]:
             shortlist = Shortlist(self._rounded, queries[span], k)
-            for points in blocks.spans(len(self._rounded.table) // WIDEST_GROUP, -(-tile // WIDEST_GROUP)):
+            for points in blocks.Spans(len(self._rounded.table) // WIDEST_GROUP, -(-tile // WIDEST_GROUP)):
                 shortlist.consider(points.start * WIDEST_GROUP, points.stop * WIDEST_GROUP)
                 yield
             crowded[span] = shortlist.crowded
@@ -55,7 +55,7 @@ class ProductScan(Index):
 
         step = max(1, TILE_SCORES // max(tile, 2 * d, 16 * k))
         # Threads here pass the GIL back and forth, so they need more work than usual to pay their way.
-        spans = blocks.share(m, step, workers, seconds(m, n, d, k) / 8)
+        spans = blocks.share(m, step, workers, seconds(m, n, d, k) / 4)
         with blocks.one_blas_thread:
             blocks.run(job, spans, workers, longest_call=seconds(min(m, step), tile, d, k))
         if count := int(crowded.sum()):
@@ -84,7 +84,7 @@ class ProductScan(Index):
         distances = np.full((len(queries), counts.max()), np.inf)
         listed = np.zeros(distances.shape, dtype=np.intp)
         listed[query, place] = rows
-        for pairs in blocks.spans(len(query), max(64, 2 * BLOCK_CELLS // self.dimensions)):
+        for pairs in blocks.Spans(len(query), max(32, BLOCK_CELLS // self.dimensions)):
             these, those = queries.take(query[pairs], axis=0), self._table.take(rows[pairs], axis=0)
             distances[query[pairs], place[pairs]] = lp_distances(these.T, those.T, 2)
         nearest, places = smallest(distances, k)
@@ -114,13 +114,20 @@ class Shortlist:
         limits = self._points.limits(self._lowest[:, -1], self._squares)
         self.crowded |= limits == np.inf
         limits[self.crowded] = -np.inf
-        query, group = np.divmod(np.flatnonzero(lowest <= limits[:, None]), lowest.shape[1])
-        members = scores[query, :, group]
-        hit, member = np.divmod(np.flatnonzero(members <= limits[query, None]), size)
+        groups = lowest.shape[1]
+        query, group = np.divmod(np.flatnonzero(lowest <= limits[:, None]), groups)
+        cells = query * (last - first) + group + groups * np.arange(size)[:, None]
+        members = scores.take(cells)
+        hopeful = members <= limits[query]
+        if np.count_nonzero(hopeful) > self._longest * len(limits):  # Drop the crowds before listing them.
+            self.crowded |= np.bincount(query, hopeful.sum(axis=0), len(limits)) > self._longest
+            hopeful &= ~self.crowded[query]
+        hits = np.flatnonzero(hopeful)
+        query, columns = np.divmod(cells.take(hits), last - first)
         kept = self._scores <= limits[self._query]
-        self._query = np.concatenate([self._query[kept], query[hit]])
-        self._rows = np.concatenate([self._rows[kept], first + member * lowest.shape[1] + group[hit]])
-        self._scores = np.concatenate([self._scores[kept], members[hit, member]])
+        self._query = np.concatenate([self._query[kept], query])
+        self._rows = np.concatenate([self._rows[kept], first + columns])
+        self._scores = np.concatenate([self._scores[kept], members.take(hits)])
         self.crowded |= np.bincount(self._query, minlength=len(limits)) > self._longest
 
     def pairs(self) -> tuple[Rows, Rows]:
@@ -138,7 +145,7 @@ class _ScanInPlace(LinearScan):
 
 def seconds(m: int, n: int, d: int, k: int) -> float:
     """About how long m queries take on one thread, once the points are rounded."""
-    return 2e-4 + 2e-10 * n * d + m * (n * (3e-10 + 2.2e-11 * d) + 3e-7 + k * (1.5e-7 + 3e-9 * d))
+    return 3e-4 + 4e-10 * n * d + m * (n * (7e-10 + 2.2e-11 * d) + 5e-7 + k * (2.5e-7 + 4e-9 * d))
 
 
 def rounding_seconds(n: int, d: int) -> float:

@@ -10,10 +10,18 @@ def build_seconds(n: int, d: int) -> float:
 
 def scan_seconds(n: float, d: int, p: float) -> float:
     """About how long one query takes to measure n points."""
-    return n * d * (2e-10 if p in (1, 2, math.inf) else 1.5e-9)
+    return n * d * (2.2e-10 if p in (1, 2, math.inf) else 1.5e-9)
 
 
-def query_seconds(n: int, d: int, k: int, p: float) -> float:
-    """About how long one query takes among evenly spread points, where each axis doubles the leaves seen."""
-    measured = min(n, (12 + k) * 2.0 ** min(d, 40))
-    return 1e-7 + k * (3e-8 if p in (1, 2, math.inf) else 4e-8 * d) + scan_seconds(measured, d, p)
+def points_measured(n: int, d: int, k: int) -> float:
+    """About how many points a query measures if they are evenly spread. Each axis nearly doubles it."""
+    return min(n, (32 + 2 * k) * 1.8 ** min(d, 50))
+
+
+def query_seconds(n: int, d: int, k: int, p: float, share: float = 1) -> float:
+    """About how long one query takes, if it measures this share of `points_measured`."""
+    return (
+        1e-7
+        + k * (3e-8 if p in (1, 2, math.inf) else 4e-8 * d)
+        + share * scan_seconds(points_measured(n, d, k), d, p)
+    )

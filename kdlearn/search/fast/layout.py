@@ -54,5 +54,5 @@ class Tree(NamedTuple):
 
 def scratch_size(k: int, n: int, height: int) -> int:
     """The floats that a search needs: a leaf's keys, the frames, and five times the longest shortlist."""
-    longest = 3 * k + 2 * LEAF_SIZE
+    longest = 4 * k + 2 * LEAF_SIZE
     return LEAF_SIZE + FRAME * height + 5 * ((longest if longest < n else n) + LANES)

@@ -57,7 +57,7 @@ class PackedTree:
             scratch = np.empty(most_nodes, np.int32), np.empty(n, np.int32)
             sizes.extend(build(np.ascontiguousarray(points), nodes, boxes, rows, coordinates, *scratch))
 
-        blocks.run(job, [slice(n)], 1, costs.build_seconds(n, d))
+        blocks.run(job, blocks.Spans(n, n), 1, costs.build_seconds(n, d))
         node_count, self.height, extreme_boxes = sizes
         coordinates[n * d :] = 0
         nodes.resize(node_count, refcheck=False)
@@ -80,13 +80,14 @@ class PackedTree:
     def search(self, queries: Floats, request: Request, workers: int, counts: Rows = NO_ROWS) -> int:
         """Fill the request's arrays, or the counts. Return about how many coordinates were read."""
         m, flat, search = len(queries), queries.ravel(), kernels().search
-        efforts = []
+        total_effort = 0
 
         def through(homes: Rows, order: Rows, last: int, found: Rows, scratch: Floats) -> Iterator[None]:
+            nonlocal total_effort
             while len(order):
                 done, effort, _ = search(*self.arguments, flat, order, homes, last, *request, found, scratch)
                 order, homes = order[done:], homes[done:]
-                efforts.append(effort)
+                total_effort += effort
                 yield
 
         def job(span: slice) -> Iterator[None]:
@@ -109,9 +110,9 @@ class PackedTree:
         worth_a_trial = self.n * self.d > 2 * CACHED_COORDINATES and self.d > 8 and request.k <= 2 * LEAF_SIZE
         found = np.zeros(m, dtype=np.intp) if worth_a_trial and not len(counts) else counts
         spans = blocks.share(m, max(64, min(MOST_QUERIES, int(0.2 / each))), workers, m * each)
-        longest_call = costs.scan_seconds(self.n, self.d, request.p) + 2e-7 * request.k
+        longest_call = costs.scan_seconds(self.n, self.d, request.p) + 1e-7 * request.k * self.d
         blocks.run(job, spans, workers, longest_call)
-        return sum(efforts)
+        return total_effort
 
     def _order(self, queries: Floats, span: slice) -> tuple[Rows, Rows]:
         """The positions of these queries in the order to answer them, and the node where each starts."""
