@@ -3,80 +3,27 @@
 Each function draws one input and returns `(arguments, is_right)`, where `is_right(answer)` may also raise.
 """
 
+import itertools
 import math
 from collections import Counter
 
 import numpy as np
 from scipy.spatial import distance as scipy_distance
+from scipy.spatial.transform import Rotation
 from sklearn import metrics, preprocessing
 
-import kdlearn as kd
-
-ORACLES = {}
-
-
-def oracle(function):
-    ORACLES[function.__name__] = function
-    return function
-
-
-def count(rng, least=1, most=60):
-    return int(least - 1 + (most - least + 2) ** rng.random())
-
-
-def cloud(rng, least=1, most=60, *, grid=None):
-    """Points and a query: on a grid, with many ties, or spread out at any scale."""
-    shape = (count(rng, least, most) + 1, count(rng, 1, 7))
-    if rng.random() < 0.4 if grid is None else grid:
-        drawn = rng.integers(-(width := count(rng, 1, 12)), width + 1, shape).astype(float)
-    else:
-        drawn = (rng.normal(size=shape) + rng.choice([0, 0, 5, -50])) * 10.0 ** rng.integers(-5, 8)
-    return drawn[1:], drawn[0]
-
-
-def tree_of(rng, points):
-    if rng.random() < 0.7:
-        return kd.KDTree(points, axis_rule=str(rng.choice(["cyclic", "variance", "global_variance"])))
-    tree = kd.KDTree(points[:1], rebalance=False)
-    for point in points[1:]:
-        tree.insert(point)
-    return tree
-
-
-def some_labels(rng, n, most=6):
-    codes = rng.geometric(rng.uniform(0.2, 0.6), n) % count(rng, 2, most)
-    return (rng.permutation(list("abcdef"))[codes] if rng.random() < 0.5 else codes).tolist()
-
-
-def lengths(points, query):
-    return scipy_distance.cdist([query], points)[0]
-
-
-def close(answer, expected, margin=1e-8):
-    return np.shape(answer) == np.shape(expected) and np.allclose(answer, expected, rtol=1e-8, atol=margin)
-
-
-def are_rows(answer, n):
-    return all(
-        isinstance(row, int | np.integer) and not isinstance(row, bool) and 0 <= row < n for row in answer
-    )
-
-
-def are_nearest(answer, distances, k):
-    is_rows = are_rows(answer, len(distances)) and len(set(answer)) == len(answer)
-    return is_rows and close(distances[list(answer)], np.sort(distances)[:k], 0)
-
-
-def below(node):
-    return [] if node is None else [node, *below(node.left), *below(node.right)]
-
-
-def is_valid(root):
-    return all(
-        all(other.point[node.axis] <= node.point[node.axis] for other in below(node.left))
-        and all(other.point[node.axis] >= node.point[node.axis] for other in below(node.right))
-        for node in below(root)
-    )
+from tests.exercises import tree_oracles  # noqa: F401  (importing it registers them)
+from tests.exercises.oracle_tools import (
+    ORACLES,
+    are_nearest,
+    are_rows,
+    close,
+    cloud,
+    count,
+    lengths,
+    oracle,
+    some_labels,
+)
 
 
 def right_votes(distances, labels, truths, k):
@@ -187,108 +134,6 @@ def leave_one_out(rng):
     return None if right is None else ((X, y, k), lambda answer: answer == len(X) - right)
 
 
-@oracle
-def height(rng):
-    root = tree_of(rng, cloud(rng)[0]).root if rng.random() < 0.98 else None
-    levels = [[root] if root else []]
-    while levels[-1]:
-        levels.append([child for node in levels[-1] for child in (node.left, node.right) if child])
-    return (root,), lambda answer: answer == len(levels) - 1
-
-
-@oracle
-def build(rng):
-    points, _ = cloud(rng)
-
-    def is_shaped(node, n, depth):
-        if n == 0:
-            return node is None
-        is_own = node.axis == depth % points.shape[1] and tuple(node.point) == tuple(points[node.row])
-        return (
-            is_own
-            and is_shaped(node.left, n // 2, depth + 1)
-            and is_shaped(node.right, (n - 1) // 2, depth + 1)
-        )
-
-    def is_right(root):
-        holds_all = sorted(node.row for node in below(root)) == list(range(len(points)))
-        return holds_all and is_shaped(root, len(points), 0) and is_valid(root)
-
-    return (points,), is_right
-
-
-@oracle
-def is_kd_tree(rng):
-    points, stray = cloud(rng)
-    tree = tree_of(rng, points)
-    node, axis = tree.preorder()[rng.integers(len(points))], rng.integers(len(stray))
-    node.point = (*node.point[:axis], float(stray[axis]), *node.point[axis + 1 :])
-    valid = is_valid(tree.root)
-    return (tree.root,), lambda answer: answer is not None and answer == valid
-
-
-@oracle
-def descend(rng):
-    points, query = cloud(rng)
-    tree = tree_of(rng, points)
-    events = tree.trace(query)
-    last = next(event.node for event in events if event.kind != "descend")
-    return (tree.root, query), lambda answer: answer == last.row
-
-
-@oracle
-def nearest(rng):
-    points, query = cloud(rng, most=200)
-    return (tree_of(rng, points).root, query), lambda answer: are_nearest([answer], lengths(points, query), 1)
-
-
-ORACLES["best_first"] = nearest
-
-
-@oracle
-def nearest_other_class(rng):
-    points, query = cloud(rng, most=200)
-    labels = some_labels(rng, len(points))
-    label = labels[rng.integers(len(labels))]
-    distances = np.where(np.array(labels) == label, np.inf, lengths(points, query))
-    arguments = tree_of(rng, points).root, query, labels, label
-    return (arguments, lambda answer: are_nearest([answer], distances, 1)) if len(set(labels)) > 1 else None
-
-
-@oracle
-def bounded_heap(rng):
-    k, distances = count(rng, 1, 20), lengths(*cloud(rng, most=30))
-    *held, new = zip((-distances).tolist(), (-rng.permutation(len(distances))).tolist(), strict=True)
-    held = sorted(held)[-k:]
-
-    def is_right(heap):
-        is_heap = all(heap[(child - 1) // 2] <= heap[child] for child in range(1, len(heap)))
-        is_offered = set(heap) <= {*held, new} and len(set(heap)) == len(heap)
-        return is_heap and is_offered and sorted(-pair[0] for pair in heap) == sorted(distances)[:k]
-
-    return (list(held), -new[0], -new[1], k), is_right
-
-
-@oracle
-def k_nearest(rng):
-    points, query = cloud(rng, most=200)
-    k = count(rng, 1, min(len(points), 30))
-    return (tree_of(rng, points).root, query, k), lambda answer: are_nearest(
-        answer, lengths(points, query), k
-    )
-
-
-@oracle
-def radius(rng):
-    on_grid = rng.random() < 0.5
-    points, query = cloud(rng, most=200, grid=on_grid)
-    distances = lengths(points, query)
-    r = float(rng.choice(distances) * rng.uniform(0.5, 1.2))
-    r = float(round(r)) if on_grid else r
-    inside = np.flatnonzero(distances <= r).tolist()
-    return (tree_of(rng, points).root, query, r), lambda answer: sorted(answer) == inside
-
-
 def _predictions(rng):
     n = count(rng)
     labels = some_labels(rng, 2 * n + 1)
@@ -389,6 +234,135 @@ def feature_scores(rng):
     fitted = membership @ np.linalg.lstsq(membership, X, rcond=None)[0]
     right = metrics.r2_score(X, fitted, multioutput="raw_values") * (np.ptp(X, axis=0) > 0)
     return (X, y), lambda answer: np.shape(answer) == right.shape and np.allclose(answer, right)
+
+
+@oracle
+def regress(rng):
+    X, query = cloud(rng, grid=False)
+    y, k = rng.normal(size=len(X)), count(rng, 1, len(X))
+    distances = lengths(X, query)
+    return (X, y, query, k), lambda answer: close(answer, y[distances <= np.sort(distances)[k - 1]].sum() / k)
+
+
+@oracle
+def weighted_mean(rng):
+    distances = lengths(*cloud(rng))
+    targets = rng.normal(size=len(distances))
+    weights = 1 / distances if distances.all() else distances == 0
+    return (targets, distances), lambda answer: close(answer, np.average(targets, weights=weights))
+
+
+@oracle
+def balanced_vote(rng):
+    stored = some_labels(rng, count(rng, 2, 100))
+    labels, sizes = stored[: count(rng, 1, len(stored))], dict(Counter(stored))
+    return (labels, sizes), lambda best: all(
+        labels.count(best) * sizes[other] >= labels.count(other) * sizes[best] for other in sizes
+    )
+
+
+@oracle
+def local_line(rng):
+    x, y, query = rng.integers(-9, 10, n := count(rng, 2)) * 1.0, rng.normal(size=n), rng.uniform(-12, 12)
+    near = np.abs(x - query) <= np.abs(rng.choice(x) - query)
+    right = np.polyval(np.polyfit(x[near], y[near], deg=int(np.ptp(x[near]) > 0)), query)
+    return (x, y, query, int(near.sum())), lambda answer: close(answer, right)
+
+
+@oracle
+def distance_ratio(rng):
+    points, query = cloud(rng)
+    least, *_, most = np.sort(np.tile(lengths(points, query), 2))
+    return ((points, query), lambda answer: close(answer, least / most)) if most else None
+
+
+@oracle
+def project(rng):
+    d = count(rng, 2, 8)
+    train, rows = rng.normal(3, size=(count(rng), d)), rng.normal(size=(count(rng), d))
+    directions = np.linalg.qr(rng.normal(size=(d, d))).Q[: count(rng, 1, d)]
+    right = np.inner(rows, directions) - np.inner(train, directions).mean(axis=0)
+    return (train, rows, directions), lambda answer: close(answer, right)
+
+
+@oracle
+def feature_scores(rng):
+    X, _ = _tables(rng)
+    y = np.array(some_labels(rng, len(X)))
+    design = (y[:, None] == np.unique(y)).astype(float)
+    residuals = X - design @ np.linalg.lstsq(design, X)[0]
+    right = [
+        1 - rest.var() / column.var() if len(set(column)) > 1 else 0
+        for rest, column in zip(residuals.T, X.T, strict=True)
+    ]
+    return ((X, y), lambda answer: close(answer, right)) if len(set(y)) > 1 else None
+
+
+@oracle
+def to_sphere(rng):
+    latitude, longitude = rng.uniform(-90, 90), rng.uniform(-180, 180)
+    up, around = np.exp(1j * np.radians([latitude, longitude]))
+    right = up.real * around.real, up.real * around.imag, up.imag
+    return (latitude, longitude), lambda answer: close(answer, right)
+
+
+def _to_box(rng, choose):
+    corners, query = cloud(rng, least=2, most=2)
+    low, high = np.sort(corners, axis=0)
+    # The nearest and the farthest point have, on each axis, the coordinate of a wall or of the query.
+    choices = [{a, b, x} if a < x < b else {a, b} for a, b, x in zip(low, high, query, strict=True)]
+    right = choose(lengths(list(itertools.product(*choices)), query))
+    return (low, high, query), lambda answer: close(answer, right, 0)
+
+
+@oracle
+def box_distance(rng):
+    return _to_box(rng, min)
+
+
+@oracle
+def far_corner(rng):
+    return _to_box(rng, max)
+
+
+@oracle
+def baseline_error(rng):
+    train, test = (rng.normal(2, 5, count(rng)).tolist() for _ in range(2))
+    right = math.dist(test, [sum(train) / len(train)] * len(test)) / math.sqrt(len(test))
+    return (train, test), lambda answer: close(answer, right)
+
+
+@oracle
+def one_hot(rng):
+    train, values = (rng.choice(["ant", "bee", "Bee", "cat", "doe", "10", "9"], count(rng)) for _ in range(2))
+    right = values[:, None] == np.unique(train)
+    return (train.tolist(), values.tolist()), lambda answer: close(answer, right)
+
+
+@oracle
+def to_sphere(rng):
+    latitude, longitude = rng.uniform(-90, 90), rng.uniform(-180, 180)
+    right = Rotation.from_euler("yz", [-latitude, longitude], degrees=True).apply([1, 0, 0])
+    return (latitude, longitude), lambda answer: math.dist(answer, right) < 1e-9
+
+
+def box_and_query(rng):
+    points, query = cloud(rng)
+    return points.min(axis=0), points.max(axis=0), query
+
+
+@oracle
+def box_distance(rng):
+    low, high, query = box_and_query(rng)
+    nearest = [sorted(three)[1] for three in zip(low, high, query, strict=True)]
+    return (low, high, query), lambda answer: close(answer, scipy_distance.euclidean(nearest, query))
+
+
+@oracle
+def far_corner(rng):
+    low, high, query = box_and_query(rng)
+    corners = np.stack(np.meshgrid(*zip(low, high, strict=True)), axis=-1).reshape(-1, len(query))
+    return (low, high, query), lambda answer: close(answer, scipy_distance.cdist([query], corners).max())
 
 
 def draw(name, inputs):
