@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from functools import cache
 
-import ipywidgets as widgets
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
@@ -12,9 +11,9 @@ from numpy.typing import ArrayLike
 from ..learn.selection import select_k
 from ..learn.voting import WEIGHTS
 from ..plot import fits, plane, style
-from ..validation import Floats, check_choice
+from ..validation import Floats
 from .base import Explorer, Frame
-from .controls import k_slider, labelled, query_sliders
+from .controls import choice, k_slider, query_sliders
 from .page import Page
 
 __all__ = ["regression"]
@@ -42,17 +41,16 @@ def regression(
     rows, axis_names = fits.as_rows(x, y, limit=MAX_POINTS), plane.axis_names(names)
     if len(rows) < FOLDS:
         raise ValueError(f"Scoring on {FOLDS} folds needs {FOLDS} rows or more, not {len(rows)}.")
-    check_choice(weights, "weights", WEIGHTS)
     feature, targets = rows[:, :1], rows[:, 1]
     start = fits.as_place(np.sort(feature, axis=0)[len(rows) // 2] if query is None else query)
     box = fits.regression_view(rows, span, start)
     controls = {
         "k": k_slider(k, len(rows)),
-        "weights": widgets.Dropdown(options=WEIGHTS, value=weights, **labelled("weights", 190)),
+        "weights": choice("weights", WEIGHTS, weights),
         "query": query_sliders(np.array([start, targets[0]]), box)["query_x"],
     }
     controls["k"].layout.width = "760px"  # Long, so that a mouse can tell k = 1 from k = 3.
-    controls["query"].description, controls["query"].layout.width = "query", "566px"
+    controls["query"].description, controls["query"].layout.width = "query", "500px"
     ks = range(1, len(rows) - math.ceil(len(rows) / FOLDS) + 1)
 
     @cache

@@ -43,8 +43,9 @@ def f(train, rows, directions):
 """,
     "feature_scores": """
 def f(X, y):
-    left = [X[np.array(y) == label] - X[np.array(y) == label].mean(axis=0) for label in set(y)]
-    return [1 - a / b if b else 0 for a, b in zip(np.vstack(left).var(axis=0), X.var(axis=0))]
+    left = [X[y == label] - X[y == label].mean(axis=0) for label in set(y)]
+    columns = zip(np.vstack(left).var(axis=0), X.var(axis=0), np.ptp(X, axis=0))
+    return [1 - a / b if varies else 0 for a, b, varies in columns]
 """,
 }
 ALSO_RIGHT = [
@@ -73,6 +74,7 @@ WRONG = [
     ("local_line", "[:k]", "", "all the rows"),
     ("local_line", "== 1", ">= 1", "neighbours' mean"),
     ("local_line", "len(set(x[rows]))", "k", ""),
+    ("local_line", "len(set(x[rows])) == 1", "x[rows].var() == 0", "np.ptp"),
     ("distance_ratio", "query) for", "query) ** 2 for", "squared distances"),
     (
         "distance_ratio",
@@ -88,7 +90,8 @@ WRONG = [
     ("feature_scores", "1 - a / b", "a / b", "Subtract it from 1"),
     ("feature_scores", "1 - a / b", "b - a", "units"),
     ("feature_scores", "else 0", "else 1", ""),
-    ("feature_scores", "if b ", "if b > 1e-6 ", ""),
+    ("feature_scores", "if varies", "if b > 1e-6", ""),
+    ("feature_scores", "if varies", "if b > 0", "np.ptp"),
     ("feature_scores", "np.vstack(left).var(axis=0)", "np.mean([c.var(axis=0) for c in left], axis=0)", ""),
 ]
 

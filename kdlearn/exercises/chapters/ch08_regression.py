@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from ...validation import Floats
-from ..exercise import Case, Exercise, Random
+from ..exercise import Case, Exercise, Fault, Random
 from ..inputs import DIGITS, TENTHS, between, clouds, label_list, pick, table
 from ..neighbours import distances_in_table, is_nearer, ranked
 from ..text import show
+from ..values import same
 from ..votes import top_labels
 
 # Rounding in a sum of these stays far inside the margin by which answers are compared.
@@ -92,17 +93,18 @@ def _balancing_cases(random: Random) -> Iterator[Case]:
 def _line_cases(random: Random) -> Iterator[Case]:
     for turn in range(400):
         count = between(random, 2, 4 + turn // 20)
-        span = DIGITS if turn < 60 else pick(random, [DIGITS, (0, 3, 0), (-40, 40, -2), (-99, 100, 2)])
+        span = DIGITS if turn < 60 else pick(random, [DIGITS, (0, 3, -1), (-40, 40, -2), (-99, 100, 2)])
         query, *x = table(random, count + 1, 1, span)[:, 0].tolist()
         yield np.array(x), _numbers(random, count, turn), query, between(random, 1 + (turn < 60), count)
+    for equal in (0.1, 0.2, 0.7):  # The mean of three of these rounds away from them.
+        yield np.array([equal, equal, equal, 9]), _numbers(random, 4, turn), 2.0, 3
 
 
-def _has_one_line(x: Floats, y: Floats, query: float, k: int) -> bool:
-    if not _has_one_neighbourhood(x[:, None], np.array([query]), k):
-        return False
-    near = x[_nearest(x[:, None], np.array([query]), k)]
-    # The mean of equal fractions can round away from them, and so hide that they are equal.
-    return bool(np.ptp(near) > 0 or k == 1 or near[0] % 1 == 0)
+def _judge_line(answer: Any, x: Floats, y: Floats, query: float, k: int) -> Fault | None:
+    if same(answer, local_line(x, y, query, k)):
+        return None
+    hint = "These neighbours all have the same x, so the slope is 0. np.ptp is the safe way to find that out."
+    return Fault(hint="" if np.ptp(x[_nearest(x[:, None], np.array([query]), k)]) else hint)
 
 
 def _judge_balance(answer: Any, labels: list[Any], class_sizes: dict[Any, int]) -> str | None:
@@ -166,7 +168,8 @@ EXERCISES = [
     Exercise(
         local_line,
         _line_cases,
-        allows=_has_one_line,
+        allows=lambda x, y, query, k: _has_one_neighbourhood(x[:, None], np.array([query]), k),
+        judge=_judge_line,
         shrink=["k", "x y"],
         mistakes={
             lambda x, y, query, k: _on_line(x, y, query): (

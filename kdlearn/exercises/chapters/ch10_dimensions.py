@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...validation import Floats
-from ..exercise import Case, Exercise, Random
+from ..exercise import Case, Exercise, Fault, Random
 from ..inputs import DIGITS, TENTHS, between, clouds, label_list, pick, table
 from ..neighbours import distances_in_table
+from ..values import same
 
 # Unit vectors at right angles, in short decimals.
 TURNS = (((0.6, 0.8), (-0.8, 0.6)), ((0.8, -0.6), (0.6, 0.8)), ((0.28, 0.96), (0.96, -0.28)))
@@ -25,19 +27,19 @@ def project(train: Floats, rows: Floats, directions: Floats) -> Floats:
     return (rows - train.mean(axis=0)) @ directions.T
 
 
-def feature_scores(X: Floats, y: list[Any]) -> Floats:
+def feature_scores(X: Floats, y: NDArray[Any]) -> Floats:
     """Return for each feature the share of its variance that is lost when each class is centred on 0."""
     return _per_variance(_class_means(X, y).var(axis=0), X)
 
 
-def _class_means(X: Floats, y: list[Any]) -> Floats:
+def _class_means(X: Floats, y: NDArray[Any]) -> Floats:
     """The table with each row replaced by the mean of its class."""
-    means = {label: X[[other == label for other in y]].mean(axis=0) for label in set(y)}
+    means = {label: X[y == label].mean(axis=0) for label in set(y)}
     return np.array([means[label] for label in y])
 
 
 def _per_variance(amounts: Floats, X: Floats) -> Floats:
-    return amounts / np.where(X.var(axis=0) > 0, X.var(axis=0), np.inf)
+    return amounts / np.where(np.ptp(X, axis=0) > 0, X.var(axis=0), np.inf)
 
 
 def _ratio_cases(random: Random) -> Iterator[Case]:
@@ -64,13 +66,15 @@ def _scoring_cases(random: Random) -> Iterator[Case]:
         spans = [DIGITS] if turn < 60 else [DIGITS, (-500, 500, -2), (-99, 100, -6), (-99, 100, 3)]
         X = np.hstack([table(random, rows, 1, pick(random, spans)) for _ in range(columns)])
         if turn % 6 == 5:
-            X[:, random.randint(columns)] = between(random, 0, 3)
-        yield X, label_list(random, rows, between(random, 2, 4))
+            X[:, random.randint(columns)] = pick(random, [0, 3, 0.1, 0.7])
+        yield X, np.array(label_list(random, rows, between(random, 2, 4)))
 
 
-def _has_clear_scores(X: Floats, y: list[Any]) -> bool:
-    # A constant fraction can be given a tiny variance by rounding.
-    return len(set(y)) > 1 and bool(((np.ptp(X, axis=0) > 0) | (X[0] % 1 == 0)).all())
+def _judge_scores(answer: Any, X: Floats, y: NDArray[Any]) -> Fault | None:
+    if same(answer, feature_scores(X, y).tolist()):
+        return None
+    hint = "A constant column scores 0. Rounding can give it a tiny variance, so find it with np.ptp."
+    return Fault(hint="" if np.ptp(X, axis=0).all() else hint)
 
 
 EXERCISES = [
@@ -100,7 +104,7 @@ EXERCISES = [
             lambda train, rows, directions: rows @ directions.T: (
                 "Your answers are measured from the origin. Subtract the training rows' mean first."
             ),
-            lambda *case: project(*case).T: (
+            lambda train, rows, directions: project(train, rows, directions).T: (
                 "Your table is on its side. It needs a row for each row, and a column for each direction."
             ),
         },
@@ -108,7 +112,8 @@ EXERCISES = [
     Exercise(
         feature_scores,
         _scoring_cases,
-        allows=_has_clear_scores,
+        allows=lambda X, y: len(set(y)) > 1,
+        judge=_judge_scores,
         shrink=["X y"],
         coordinates="X",
         mistakes={
