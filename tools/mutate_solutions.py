@@ -58,7 +58,8 @@ def measure(cell, *, verbose):
     """The counts for one solution. Prints survivors, and with `verbose` the right mutants refused."""
     pairs, counts = second_opinion(cell), Counter()
     if outcome(cell.define(), pairs) != "right":
-        sys.exit(f"{cell}: the solution itself fails on the independent inputs.")
+        print(f"{cell}: the solution itself fails on the independent inputs.")
+        return Counter(["unsound"])
     for source in mutants(cell.source):
         truth = outcome(cell.define(source), pairs)
         verdict = kd.check(cell.exercise, cell.define(source), explain=verbose and truth == "right")
@@ -91,7 +92,7 @@ def main():
             total += (counts := measure(cell, verbose=options.verbose))
             print_row(str(cell), [counts[column] for column in COLUMNS])
     print_row("total", [total[column] for column in COLUMNS])
-    return int(total["survived"] > 0)
+    return int(total["survived"] + total["unsound"] > 0)
 
 
 if __name__ == "__main__":

@@ -237,68 +237,6 @@ def feature_scores(rng):
 
 
 @oracle
-def regress(rng):
-    X, query = cloud(rng, grid=False)
-    y, k = rng.normal(size=len(X)), count(rng, 1, len(X))
-    distances = lengths(X, query)
-    return (X, y, query, k), lambda answer: close(answer, y[distances <= np.sort(distances)[k - 1]].sum() / k)
-
-
-@oracle
-def weighted_mean(rng):
-    distances = lengths(*cloud(rng))
-    targets = rng.normal(size=len(distances))
-    weights = 1 / distances if distances.all() else distances == 0
-    return (targets, distances), lambda answer: close(answer, np.average(targets, weights=weights))
-
-
-@oracle
-def balanced_vote(rng):
-    stored = some_labels(rng, count(rng, 2, 100))
-    labels, sizes = stored[: count(rng, 1, len(stored))], dict(Counter(stored))
-    return (labels, sizes), lambda best: all(
-        labels.count(best) * sizes[other] >= labels.count(other) * sizes[best] for other in sizes
-    )
-
-
-@oracle
-def local_line(rng):
-    x, y, query = rng.integers(-9, 10, n := count(rng, 2)) * 1.0, rng.normal(size=n), rng.uniform(-12, 12)
-    near = np.abs(x - query) <= np.abs(rng.choice(x) - query)
-    right = np.polyval(np.polyfit(x[near], y[near], deg=int(np.ptp(x[near]) > 0)), query)
-    return (x, y, query, int(near.sum())), lambda answer: close(answer, right)
-
-
-@oracle
-def distance_ratio(rng):
-    points, query = cloud(rng)
-    least, *_, most = np.sort(np.tile(lengths(points, query), 2))
-    return ((points, query), lambda answer: close(answer, least / most)) if most else None
-
-
-@oracle
-def project(rng):
-    d = count(rng, 2, 8)
-    train, rows = rng.normal(3, size=(count(rng), d)), rng.normal(size=(count(rng), d))
-    directions = np.linalg.qr(rng.normal(size=(d, d))).Q[: count(rng, 1, d)]
-    right = np.inner(rows, directions) - np.inner(train, directions).mean(axis=0)
-    return (train, rows, directions), lambda answer: close(answer, right)
-
-
-@oracle
-def feature_scores(rng):
-    X, _ = _tables(rng)
-    y = np.array(some_labels(rng, len(X)))
-    design = (y[:, None] == np.unique(y)).astype(float)
-    residuals = X - design @ np.linalg.lstsq(design, X)[0]
-    right = [
-        1 - rest.var() / column.var() if len(set(column)) > 1 else 0
-        for rest, column in zip(residuals.T, X.T, strict=True)
-    ]
-    return ((X, y), lambda answer: close(answer, right)) if len(set(y)) > 1 else None
-
-
-@oracle
 def to_sphere(rng):
     latitude, longitude = rng.uniform(-90, 90), rng.uniform(-180, 180)
     up, around = np.exp(1j * np.radians([latitude, longitude]))
