@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Circle, Polygon
+from matplotlib.patches import Circle, FancyArrowPatch, Polygon
 from numpy.typing import ArrayLike
 from scipy.spatial import Voronoi
 
@@ -62,7 +62,10 @@ def directions(
         ax.add_artist(Circle((0, 0), 1, fill=False, color=style.RULE, ls="--", in_layout=False))
     looks = [style.marker(style.MARKERS[row], style.COLOURS[row]) for row in range(len(tips))]
     for tip, look in zip(tips, looks, strict=True):
-        style.mark(ax, [(0, 0), tip], {"color": look["mfc"], "lw": 1.5})
+        # Short arrows lie on top, where a longer one in the same direction cannot hide them.
+        layer = 3 - np.abs(tip).max() / reach
+        paint = {"color": look["mfc"], "lw": 1.6, "shrinkA": 0, "shrinkB": 4, "zorder": layer}
+        ax.add_artist(FancyArrowPatch((0, 0), tuple(tip), arrowstyle="-|>", mutation_scale=13, **paint))
         style.mark(ax, tip, look, gid="tip")
     style.legend(ax, list(zip(texts, looks, strict=True)))
     return ax

@@ -13,8 +13,11 @@ __all__ = ["heap"]
 MAX_HEAP = 15
 
 
-def heap(values: ArrayLike, *, title: str | None = None, ax: Axes | None = None) -> Axes:
-    """A list of numbers as a binary tree, in which position i has the children 2i + 1 and 2i + 2."""
+def heap(values: ArrayLike, *, highlight: int = 0, title: str | None = None, ax: Axes | None = None) -> Axes:
+    """A list of numbers as a binary tree, in which position i has the children 2i + 1 and 2i + 2.
+
+    `highlight` is the position to pick out.
+    """
     numbers = as_point(values, "values")
     plane.check_size(len(numbers), MAX_HEAP, "numbers")
     count = np.arange(1, len(numbers) + 1)
@@ -28,8 +31,8 @@ def heap(values: ArrayLike, *, title: str | None = None, ax: Axes | None = None)
     for position, (x, y) in enumerate(places):
         if position:
             style.mark(ax, places[[position, (position - 1) // 2]], {"color": style.RULE}, zorder=2)
-        colour = style.BLUE if position else style.RED
-        style.mark(ax, (x, y), style.marker("o", style.tint(colour, 0.15), 24, mec=colour, mew=1.2))
+        colour, edge = (style.RED, 2.6) if position == highlight else (style.BLUE, 1.2)
+        style.mark(ax, (x, y), style.marker("o", style.tint(colour, 0.15), 24, mec=colour, mew=edge))
         style.write(ax, x, y, f"{numbers[position]:.3g}", ha="center", gid="value")
         style.write(ax, x, y - 0.41, f"[{position}]", 8, style.MUTED, ha="center")
     return ax
