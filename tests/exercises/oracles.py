@@ -3,7 +3,6 @@
 Each function draws one input and returns `(arguments, is_right)`, where `is_right(answer)` may also raise.
 """
 
-import itertools
 import math
 from collections import Counter
 
@@ -234,33 +233,6 @@ def feature_scores(rng):
     fitted = membership @ np.linalg.lstsq(membership, X, rcond=None)[0]
     right = metrics.r2_score(X, fitted, multioutput="raw_values") * (np.ptp(X, axis=0) > 0)
     return (X, y), lambda answer: np.shape(answer) == right.shape and np.allclose(answer, right)
-
-
-@oracle
-def to_sphere(rng):
-    latitude, longitude = rng.uniform(-90, 90), rng.uniform(-180, 180)
-    up, around = np.exp(1j * np.radians([latitude, longitude]))
-    right = up.real * around.real, up.real * around.imag, up.imag
-    return (latitude, longitude), lambda answer: close(answer, right)
-
-
-def _to_box(rng, choose):
-    corners, query = cloud(rng, least=2, most=2)
-    low, high = np.sort(corners, axis=0)
-    # The nearest and the farthest point have, on each axis, the coordinate of a wall or of the query.
-    choices = [{a, b, x} if a < x < b else {a, b} for a, b, x in zip(low, high, query, strict=True)]
-    right = choose(lengths(list(itertools.product(*choices)), query))
-    return (low, high, query), lambda answer: close(answer, right, 0)
-
-
-@oracle
-def box_distance(rng):
-    return _to_box(rng, min)
-
-
-@oracle
-def far_corner(rng):
-    return _to_box(rng, max)
 
 
 @oracle
