@@ -104,9 +104,9 @@ def lp_distances(a: Floats, b: Floats, p: float) -> Floats:
         squares = _fold(np.add, (np.square(gap, out=gap) for gap in _gaps(a, b)))
         if squares.min() >= SMALLEST_SAFE_SQUARES and squares.max() < math.inf:
             return np.sqrt(squares, out=squares)
-        unsafe = np.nonzero((squares < SMALLEST_SAFE_SQUARES) | (squares == math.inf))
+        unsafe = (squares < SMALLEST_SAFE_SQUARES) | (squares == math.inf)
         result = np.sqrt(squares, out=squares)
-        a, b = (side[(slice(None), *unsafe)] for side in np.broadcast_arrays(a, b))
+        a, b = (side[:, unsafe] for side in np.broadcast_arrays(a, b))
         result[unsafe] = _in_units_of_largest_gap(a, b, p)
         return result
 

@@ -21,7 +21,7 @@ SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256)
 def buckets(points: ArrayLike, query: ArrayLike, *, names: Sequence[object] | None = None) -> Explorer:
     """The buckets that a search for the nearest point opens.
 
-    The controls are `size` (the most points in a bucket), `test` ("planes" or "boxes"), `query_x` and `query_y`.
+    The controls are `size` (of a bucket), `test` ("planes" or "boxes"), `query_x` and `query_y`.
     """
     table, start = plane.as_plane(points, "points", MAX_POINTS), plane.as_query(query, points)
     view, axis_names = leaves.view_of(table, start), plane.axis_names(names, points)
@@ -35,7 +35,7 @@ def buckets(points: ArrayLike, query: ArrayLike, *, names: Sequence[object] | No
 
     def stage(figure: Figure, size: int, test: str) -> Frame:
         page, root = Page(figure), leaves.grow(table, view, size)
-        ax = page.axes(66, 46, 670, 310)
+        ax = page.axes(66, 46, 670, 298)
         plane.frame(ax, view, axis_names, None)
         leaves.draw_leaves(ax, root, test)
         page.legend(66, 402, leaves.LEGEND, columns=4)

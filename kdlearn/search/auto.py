@@ -52,7 +52,9 @@ class AutoIndex(ProductScan):
         if p != 2 or scan.seconds(m, n, d, k, p) < seconds:
             return self._fallback(m, k, p, workers)._nearest(queries, k, p, workers)
         self._try_tree(queries, k, seconds)
-        return (self._tree_if_quicker(seconds, m, k, p, workers) or super())._nearest(queries, k, p, workers)
+        if tree := self._tree_if_quicker(seconds, m, k, p, workers):
+            return tree._nearest(queries, k, p, workers)
+        return super()._nearest(queries, k, p, workers)
 
     def _fallback(self, m: int, k: int, p: float, workers: int) -> Index:
         seconds = scan.seconds(m, len(self), self.dimensions, k, p)

@@ -39,7 +39,7 @@ def draw(kind, n, d, m):
 
 
 def assert_same_as_scan(index, points, queries, k, p):
-    """The same bits and rows. The inner methods are used, so that distances that overflow are compared too."""
+    """The same bits and rows. The inner methods are used, so that overflows are compared too."""
     scan = kd.LinearScan(points)
     expected = scan._nearest(queries, k, p, 1)
     np.testing.assert_equal(index._nearest(queries, k, float(p), 2), expected)

@@ -20,7 +20,8 @@ def warm():
 
 
 def python(code, **environment):
-    start = "import sys, numpy as np, kdlearn as kd; from kdlearn.search import auto; rng = np.random.default_rng(0)\n"
+    start = "import sys, numpy as np, kdlearn as kd; from kdlearn.search import auto\n"
+    start += "rng = np.random.default_rng(0)\n"
     command = [sys.executable, "-c", start + code]
     result = subprocess.run(command, env=os.environ | environment, capture_output=True, encoding="utf-8")
     assert result.returncode == 0, result.stderr

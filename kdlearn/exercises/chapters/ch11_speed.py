@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...validation import Floats
-from ..exercise import Case, Exercise, Random
+from ..exercise import Case, Exercise, Function, Random
 from ..inputs import DIGITS, between, pick, table
 
 
@@ -57,6 +57,12 @@ def _to_nearest_corner(low: Floats, high: Floats, query: Floats) -> float:
     return math.hypot(*np.minimum(abs(query - low), abs(high - query)))
 
 
+def _squared(distance: Function) -> Function:
+    return lambda *arguments: distance(*arguments) ** 2
+
+
+SQUARED = "That is the squared distance. Take its square root."
+
 EXERCISES = [
     Exercise(
         to_sphere,
@@ -73,8 +79,8 @@ EXERCISES = [
         allows=_is_a_box,
         coordinates="low high query",
         mistakes={
-            _to_nearest_corner: "That is the nearest corner. Where the query is between the walls, the gap is 0.",
-            lambda *box: box_distance(*box) ** 2: "That is the squared distance. Take its square root.",
+            _to_nearest_corner: "That is the nearest corner. Between the walls, the gap is 0.",
+            _squared(box_distance): SQUARED,
         },
     ),
     Exercise(
@@ -86,7 +92,7 @@ EXERCISES = [
             lambda low, high, query: max(math.dist(query, low), math.dist(query, high)): (
                 "low and high are only two of the corners. Choose the farther wall on each axis separately."
             ),
-            lambda *box: far_corner(*box) ** 2: "That is the squared distance. Take its square root.",
+            _squared(far_corner): SQUARED,
         },
     ),
 ]
