@@ -57,8 +57,8 @@ def outcome(function, pairs):
 def measure(cell, *, verbose):
     """The counts for one solution. Prints survivors, and with `verbose` the right mutants refused."""
     pairs, counts = second_opinion(cell), Counter()
-    if outcome(cell.define(), pairs) != "right":
-        print(f"{cell}: the solution itself fails on the independent inputs.")
+    if outcome(cell.define(), pairs) != "right" or not kd.check(cell.exercise, cell.define()).passed:
+        print(f"{cell}: the solution itself fails, so its mutants would prove nothing.")
         return Counter(["unsound"])
     for source in mutants(cell.source):
         truth = outcome(cell.define(source), pairs)

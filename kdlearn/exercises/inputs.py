@@ -103,7 +103,7 @@ def _hard_queries(tree: Tree, queries: Floats) -> Iterator[Floats]:
     """Those whose nearest point is not on the way down, so that a plane must be crossed."""
     root = tree.fresh_root()
     for query in queries:
-        node, nearest = root, sum(np.square(tree.points - query).T).argmin()
+        node, nearest = root, np.square(tree.points - query).sum(axis=1).argmin()
         while node and node.row != nearest:
             node = node.left if query[node.axis] < node.point[node.axis] else node.right
         if node is None:

@@ -101,11 +101,16 @@ class _Budget:
     def __init__(self, lines: int) -> None:
         self.lines = lines
         self.depth = 0
+        self.home: dict[str, Any] = {}
         self.stop: type[BaseException] = OutOfLines
 
     def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         if not is_learners(frame):
             return None
+        if self.depth == 0:
+            self.home = frame.f_globals
+        elif frame.f_code.co_filename == "<string>" and frame.f_globals is not self.home:
+            return None  # Code that a library has generated, as SciPy does when it is imported.
         if JUMP_TO_ITSELF in frame.f_code.co_code:
             frame.f_trace_opcodes = True
         self.depth += 1

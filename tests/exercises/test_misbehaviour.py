@@ -44,6 +44,21 @@ def test_endless_code_is_stopped(kind, capsys):
     assert sys.exception() is None
 
 
+def test_code_that_a_library_generates_is_not_counted():
+    source = """
+        def f(labels, done=set()):
+            exec("for _ in range(count): pass", {"count": 0 if done else 100_000})
+            done.add(True)
+            return statistics.mode(labels)
+    """
+    assert check("vote", source).passed
+
+
+def test_a_function_made_by_exec_is_still_stopped():
+    exec("def loop():\n while True: pass\ndef f(labels): loop()", namespace := {})
+    assert kd.check("vote", namespace["f"]).summary == "f did not finish."
+
+
 def test_a_stuck_descent_is_endless_and_not_merely_slow():
     verdict = check("nearest", "def f(root, query):\n while root.left:\n  node = root.left\n return root.row")
     assert verdict.summary == "f did not finish."

@@ -64,8 +64,9 @@ def is_kd_tree(rng):
     tree = tree_of(rng, points)
     node, axis = tree.preorder()[rng.integers(len(points))], rng.integers(len(stray))
     node.point = (*node.point[:axis], float(stray[axis]), *node.point[axis + 1 :])
-    valid = is_valid(tree.root)
-    return (tree.root,), lambda answer: answer is not None and answer == valid
+    root = tree.root if rng.random() < 0.99 else None
+    valid = is_valid(root)
+    return (root,), lambda answer: answer is not None and answer == valid
 
 
 @oracle
