@@ -72,8 +72,11 @@ class Index(ABC):
         distances = report(lengths, self.metric)
         if single:
             return distances, rows
-        spans = [slice(*ends) for ends in pairwise([0, *np.cumsum(counts).tolist()])]
-        return [distances[span] for span in spans], [rows[span] for span in spans]
+        ends = [0, *counts.cumsum().tolist()]
+        return (
+            [distances[start:stop] for start, stop in pairwise(ends)],
+            [rows[start:stop] for start, stop in pairwise(ends)],
+        )
 
     def count_radius(self, queries: ArrayLike, r: float, *, p: float = 2, workers: int = -1) -> Any:
         """How many points lie within `r`, boundary included: an array of m counts, or one int."""

@@ -9,7 +9,7 @@ from numba import njit
 from scipy.spatial import cKDTree
 
 import kdlearn as kd
-from kdlearn.search.fast import layout, packed
+from kdlearn.search.fast import layout, packed, shortcut
 from kdlearn.search.fast.jit import address
 from kdlearn.search.fast.lanes import load, store
 from kdlearn.search.fast.metric import ROUGH_ERROR, rough_power
@@ -18,7 +18,8 @@ from tests.search.awkward import assert_same_as_scan, draw, every_kind
 
 @every_kind
 @pytest.mark.parametrize(("d", "k", "p"), [(1, 3, 2), (2, 1, 2), (3, 10, 1), (2, 150, math.inf), (5, 40, 2)])
-def test_the_very_answers_of_the_scan(kind, d, k, p):
+def test_the_very_answers_of_the_scan(kind, d, k, p, monkeypatch):
+    monkeypatch.setattr(shortcut, "MOST_QUERIES", 1)  # So that the queries are sorted, and start from home.
     points, queries = draw(kind, 3000, d, 70)
     assert_same_as_scan(kd.FastKDTree(points), points, queries, k, p)
 

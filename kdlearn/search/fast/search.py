@@ -7,7 +7,7 @@ from numba import int32, int64
 
 from .build import box_of
 from .coarse import coarsen, next_ticket, tickets
-from .jit import address, count_bits, inline, lowest_bit, reuse, short_loops, spliced
+from .jit import address, count_bits, inline, lowest_bit, prefetch, reuse, short_loops, spliced
 from .lanes import load, store
 from .layout import COUNT, FAMILY, FAR_KEYS, FRAME, LANES, LEAF_SIZE, NEXT, TICKETS, Tree
 from .metric import Metric, beyond, box_keys, exact_distance, key_of, metric_for, point_keys, within
@@ -46,6 +46,11 @@ def search(
             start, wanted = ends[position], ends[position + 1] - ends[position]
             if wanted == 0:
                 continue
+        # In tree order, queries and answers are scattered through memory. Send for them early.
+        prefetch(address(queries, order[min(done + 2, len(order) - 1)] * d))
+        for cell in (start, start + wanted - 1):
+            prefetch(address(best_distances, cell))
+            prefetch(address(best_rows, cell))
         shortlist = Shortlist(
             wanted, keys, spots, spare, address(best_distances, start), address(best_rows, start)
         )

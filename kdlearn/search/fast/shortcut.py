@@ -1,31 +1,37 @@
-"""A quick way into the kernel for a few queries that are plainly in order.
+"""A quick way into the kernel for a small batch of queries that are plainly in order.
 
 The general checks and the sharing out of work take ten times as long as one small search. Anything unusual
 here gives None, and the caller then takes the general way, which has the error messages.
 """
 
 import threading
+from functools import partial
 from math import inf
 from typing import Any
 
 import numpy as np
+from numpy import empty, ndarray
 
 from ...validation import Floats, Rows
 from ..blocks import LONGEST_CALL_SECONDS, WORTH_A_THREAD_SECONDS
 from . import costs
 from .layout import COUNT, ROOT, scratch_size
-from .packed import FEWEST_WORTH_SORTING, NO_ROWS, PackedTree, kernels
+from .packed import NO_ROWS, PackedTree, kernels
 
+# Beyond these, tree order and threads repay the cost of the general way.
+MOST_QUERIES, MOST_RESULTS = 400, 8000
+# These fix the size of the scratch array.
 MOST_NEIGHBOURS = 256
 MOST_HEIGHT = 32
 
 _FLOAT64, _INTP = np.dtype(np.float64), np.dtype(np.intp)
-_IN_TURN = [np.arange(count, dtype=np.intp) for count in range(FEWEST_WORTH_SORTING)]
+_POSITIONS = np.arange(MOST_QUERIES, dtype=np.intp)
+_IN_TURN = [_POSITIONS[:count] for count in range(MOST_QUERIES + 1)]
 
 
 class _PerThread(threading.local):
     def __init__(self) -> None:
-        self.scratch = np.empty(scratch_size(MOST_NEIGHBOURS, 2**31, MOST_HEIGHT))
+        self.scratch = empty(scratch_size(MOST_NEIGHBOURS, 2**31, MOST_HEIGHT))
 
 
 _mine = _PerThread()
@@ -34,19 +40,23 @@ _mine = _PerThread()
 class Shortcut:
     """The shortcut into one tree."""
 
-    def __init__(self, tree: PackedTree, *, allowed: bool) -> None:
+    def __init__(self, tree: PackedTree, allowed: bool) -> None:
         n, d = tree.n, tree.d
-        self._tree, self._d, self._most_k = tree.arguments, d, min(n, MOST_NEIGHBOURS)
+        self._tree, self._allowed, self._d, self._most_k = tree, allowed, d, min(n, MOST_NEIGHBOURS)
+        self._kernel = partial(kernels().search, *tree.arguments)
         worth_a_thread = int(WORTH_A_THREAD_SECONDS / costs.query_seconds(n, d, 1, 2))
         brief = tree.height <= MOST_HEIGHT and costs.scan_seconds(n, d, p=3) < LONGEST_CALL_SECONDS
-        self._most_queries = max(1, min(worth_a_thread, len(_IN_TURN) - 1)) if allowed and brief else 0
+        self._most_queries = max(1, min(worth_a_thread, MOST_QUERIES)) if allowed and brief else 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Shortcut, (self._tree, self._allowed)  # Compiled code cannot be pickled.
 
     def search(
         self, queries: Any, k: Any, p: Any, workers: Any, r: float = inf, counts: Rows = NO_ROWS
     ) -> tuple[Floats, Rows] | None:
         """What `query` would return."""
         if not (
-            type(queries) is np.ndarray
+            type(queries) is ndarray
             and queries.dtype is _FLOAT64
             and type(k) is type(workers) is int
             and (0 < k <= self._most_k or counts is not NO_ROWS)
@@ -57,11 +67,12 @@ class Shortcut:
             return None
         shape = queries.shape
         m = 1 if len(shape) == 1 else shape[0] if len(shape) == 2 else 0
-        if not (0 < m <= self._most_queries and shape[-1] == self._d):
+        if not (0 < m <= self._most_queries and m * k <= MOST_RESULTS and shape[-1] == self._d):
             return None
-        distances, rows = np.empty(m * k), np.empty(m * k, _INTP)
-        request = queries.ravel(), _IN_TURN[m], NO_ROWS, ROOT, p, r, k, NO_ROWS, distances, rows, counts
-        done, _, farthest = kernels().search(*self._tree, *request, _mine.scratch)
+        distances, rows = empty(m * k), empty(m * k, _INTP)
+        done, _, farthest = self._kernel(
+            queries.ravel(), _IN_TURN[m], NO_ROWS, ROOT, p, r, k, NO_ROWS, distances, rows, counts, _mine.scratch
+        )  # fmt: skip
         if done < m or farthest == inf:
             return None
         if len(shape) == 1:
@@ -83,5 +94,5 @@ class Shortcut:
         if counts is None:
             return None
         k = counts if queries.ndim == 1 else counts.item()
-        found = self.search(queries.ravel(), k, p, workers, r) if k else (np.empty(0), np.empty(0, _INTP))
+        found = self.search(queries.ravel(), k, p, workers, r) if k else (empty(0), empty(0, _INTP))
         return found if found is None or queries.ndim == 1 else ([found[0]], [found[1]])
