@@ -23,9 +23,8 @@ from kdlearn.tables.shapes import (
 )
 
 MAX_COLUMNS = 20_000
-# Before 3.1, pandas' defaults lose the last bits of a float, and miss a wide row at the start of a chunk.
-_IS_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-CAREFUL_OPTIONS = {"float_precision": "round_trip", "low_memory": False} if _IS_OLD_PANDAS else {}
+IS_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+LONG_NUMBER = re.compile(r"[\d.,]{17}|\de[+-]?\d", re.IGNORECASE)
 TOTAL = re.compile(r"(grand )?(totals?|sum)\W*|合计|总计", re.IGNORECASE)
 
 
@@ -116,7 +115,7 @@ def _parse(layout: Layout, width: int, decimal: str | None, types: dict[int, str
                 keep_default_na=False,
                 skipinitialspace=True,
                 skip_blank_lines=False,  # They keep the line numbers true.
-                **CAREFUL_OPTIONS,
+                **(_old_pandas_options(layout) if IS_OLD_PANDAS else {}),
             )
         except pd.errors.ParserError as error:
             if wide := re.search(r"in line (\d+), saw (\d+)", str(error)):
@@ -124,6 +123,15 @@ def _parse(layout: Layout, width: int, decimal: str | None, types: dict[int, str
             if unclosed := re.search(r"inside string starting at row (\d+)", str(error)):
                 raise open_quote(int(unclosed[1]) + 1) from None
             raise
+
+
+def _old_pandas_options(layout: Layout) -> dict[str, object]:
+    """Before 3.1, pandas misses a wide row at the start of a chunk, and rounds long numbers wrongly."""
+    # The exact converter is several times slower, and the quick one is exact up to 15 digits.
+    exact = layout.text.line_count < 100_000 or any(
+        LONG_NUMBER.search(cell) for row in layout.rows for cell in row
+    )
+    return {"low_memory": False, "float_precision": "round_trip" if exact else "high"}
 
 
 def _drop_empty_rows(frame: pd.DataFrame) -> pd.DataFrame:
