@@ -57,6 +57,16 @@ def count_under(_: Any, values: Any, ceiling: Any) -> Any:
 
 
 @intrinsic
+def where_under(_: Any, counts: Any, ceiling: Any, values: Any) -> Any:
+    """The lanes of `values` whose counts are below the ceiling, and 0 in the others."""
+
+    def choose(b: Any, counts: Any, ceiling: Any, values: Any) -> Any:
+        return b.select(b.icmp_signed("<", counts, _everywhere(b, ceiling)), values, values.type(None))
+
+    return lanes(coarse, types.int64, lanes), emit(choose)
+
+
+@intrinsic
 def tickets(_: Any, keys: Any, count: Any) -> Any:
     """A ticket for each of the first `count` keys, and NO_TICKET in the other lanes."""
 

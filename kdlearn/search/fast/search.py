@@ -116,13 +116,13 @@ def walk(
                 )
             else:
                 if k <= count and (k == 1 or limit == math.inf):
-                    limit, due = min(limit, kth_limit(keys, count, k, metric)), 2 * k + 2
+                    limit, due = min(limit, kth_limit(keys, count, k, metric, shortlist.spare)), 2 * k + 2
                 chosen = all_at_most(keys, count, limit)
                 length = append(shortlist, length, keys, chosen, (number << 32) + node.start)
                 for copy in range(1, min(size, k) if count < size and chosen else 0):
                     length = append(shortlist, length, keys, chosen, (number << 32) + node.start + copy)
                 if length >= due:
-                    limit = min(limit, kth_limit(shortlist.keys, length, k, metric))
+                    limit = min(limit, kth_limit(shortlist.keys, length, k, metric, shortlist.spare))
                     length = drop_beyond(shortlist, length, limit)
                     due = max(k, length) + 2 + k // 2
         number, depth, far_key = next_node(frames, depth, limit)

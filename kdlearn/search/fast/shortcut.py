@@ -70,9 +70,10 @@ class Shortcut:
         if not (0 < m <= self._most_queries and m * k <= MOST_RESULTS and shape[-1] == self._d):
             return None
         distances, rows = empty(m * k), empty(m * k, _INTP)
+        flat, scratch = queries.ravel(), _mine.scratch
         done, _, farthest = self._kernel(
-            queries.ravel(), _IN_TURN[m], NO_ROWS, ROOT, p, r, k, NO_ROWS, distances, rows, counts, _mine.scratch
-        )  # fmt: skip
+            flat, _IN_TURN[m], NO_ROWS, ROOT, p, r, k, NO_ROWS, distances, rows, counts, scratch
+        )
         if done < m or farthest == inf:
             return None
         if len(shape) == 1:

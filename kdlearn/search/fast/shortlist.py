@@ -7,12 +7,16 @@ appended to a shortlist. Now and then the limit is tightened, and the list is so
 import math
 from typing import Any, NamedTuple
 
-from .coarse import count_under
+from numba import intp
+
+from .coarse import count_under, where_under
 from .jit import address, first_bits, inline, lowest_bit, short_loops, spliced
-from .lanes import at_most, first_lanes, lane_numbers, load, smallest
+from .lanes import at_most, first_lanes, lane_numbers, load, smallest, store
 from .layout import LANES, MAX_POINTS, Tree
 from .metric import Metric, beyond, exact_distance
 from .sorting import count_below, precedes, sort
+
+FEW_NEIGHBOURS = 11
 
 
 class Shortlist(NamedTuple):
@@ -37,14 +41,14 @@ def all_at_most(keys: Any, count: int, limit: float) -> int:
 
 
 @inline
-def extreme(keys: Any, count: int, sign: float) -> float:
-    """The smallest key, or with a sign of -1 the largest."""
+def minima(keys: Any, count: int, sign: float) -> Any:
+    """Lay the keys, times the sign, in rows of LANES. Return the smallest in each lane."""
     short_loops()
     last = (count - 1) & -LANES
     lowest = first_lanes(load(address(keys, last)) * sign, count - last)
     for first in range(0, last, LANES):
         lowest = min(lowest, load(address(keys, first)) * sign)
-    return smallest(lowest) * sign
+    return lowest
 
 
 @inline
@@ -60,12 +64,17 @@ def append(shortlist: Shortlist, length: int, keys: Any, chosen: int, first_spot
 
 
 @inline
-def kth_limit(keys: Any, count: int, k: int, metric: Metric) -> float:
-    """A limit that spares the k nearest: of LANES tried at once, the lowest with k keys under it."""
-    low = extreme(keys, count, 1.0)
+def kth_limit(keys: Any, count: int, k: int, metric: Metric, spare: Any) -> float:
+    """A limit that spares the k nearest of these keys, and not many more."""
+    lowest = minima(keys, count, 1.0)
     if k == 1:
-        return beyond(low, metric)
-    high = extreme(keys, count, -1.0)
+        return beyond(smallest(lowest), metric)
+    if k <= FEW_NEIGHBOURS:  # The k-th smallest of the lanes' minima will do.
+        store(spare, lowest)
+        best = where_under(count_below(spare, intp(LANES), lowest), k, lowest)
+        return beyond(-smallest(0.0 - best), metric)
+    # Try LANES evenly spaced limits at once, and take the lowest with k keys under it.
+    low, high = smallest(lowest), -smallest(minima(keys, count, -1.0))
     step = (high - low) * (1 / LANES)
     too_low = count_under(count_below(keys, count, low + (lane_numbers() + 1.0) * step), k)
     return beyond(low + (too_low + 1.0) * step if too_low < LANES and high < math.inf else high, metric)
