@@ -22,7 +22,7 @@ def read(name):
 def public_objects(parent):
     """Every public module, function, class, method and property of ours, as (name, object)."""
     names = parent.__all__ if inspect.ismodule(parent) else [n for n in dir(parent) if not n.startswith("_")]
-    for name in names:
+    for name in sorted(set(names) - set(getattr(parent, "__dataclass_fields__", ()))):
         member = inspect.getattr_static(parent, name) if inspect.isclass(parent) else getattr(parent, name)
         member = getattr(member, "fget", member)
         home = inspect.getmodule(member)
