@@ -5,6 +5,9 @@
 A mutant is tried on inputs that the checker never sees. For an exercise in tests/exercises/oracles.py, the
 inputs and the judging are that file's own. For any other, the inputs are the exercise's under other seeds,
 and its judge is asked only when the mutant's answer differs from the solution's.
+
+Mutants that raise or are wrong, yet pass the checker, have "survived". Right ones that fail it were
+"refused". Those under "arrays" fail on lists but are right on arrays, which the checker accepts.
 """
 
 import argparse
@@ -17,14 +20,14 @@ from functools import partial
 
 import kdlearn as kd
 from kdlearn.exercises.sandbox import run, settings_restored
-from kdlearn.exercises.values import fresh, plain, same
+from kdlearn.exercises.values import as_array, fresh, plain, same
 from tests.exercises import oracles
 from tests.exercises.cells import tagged
 from tests.exercises.mutants import mutants
 
 INPUTS = 3_000
 LINES = 300_000
-COLUMNS = ("mutants", "raise", "wrong", "survived", "right", "refused")
+COLUMNS = ("mutants", "raise", "wrong", "survived", "right", "refused", "arrays")
 
 
 def second_opinion(cell):
@@ -42,11 +45,11 @@ def second_opinion(cell):
     return pairs
 
 
-def outcome(function, pairs):
+def outcome(function, pairs, form=lambda value: value):
     """One of "raise" (which includes never finishing), "wrong" and "right"."""
     with settings_restored():
         for arguments, is_right in pairs:
-            result = run(partial(function, *fresh(arguments)), lines=LINES)
+            result = run(partial(function, *map(form, fresh(arguments))), lines=LINES)
             if result.error:
                 return "raise"
             if not run(partial(is_right, result.answer), lines=100 * LINES).answer:
@@ -63,8 +66,10 @@ def measure(cell, *, verbose):
     for source in mutants(cell.source):
         truth = outcome(cell.define(source), pairs)
         verdict = kd.check(cell.exercise, cell.define(source), explain=verbose and truth == "right")
+        if verdict.passed and truth != "right" and outcome(cell.define(source), pairs, as_array) == "right":
+            truth = "arrays"
         counts.update(["mutants", truth])
-        if verdict.passed != (truth == "right"):
+        if verdict.passed != (truth in ("right", "arrays")):
             counts["survived" if verdict.passed else "refused"] += 1
             if verdict.passed or verbose:
                 change = difflib.unified_diff(cell.source.splitlines(), source.splitlines(), n=0, lineterm="")
