@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..validation import Floats, Rows
 from . import products, scan
 from .base import Index
@@ -59,6 +61,13 @@ class AutoIndex(ProductScan):
     def _fallback(self, m: int, k: int, p: float, workers: int) -> Index:
         seconds = scan.seconds(m, len(self), self.dimensions, k, p)
         return self._tree_if_quicker(seconds, m, k, p, workers) or super()._fallback(m, k, p, workers)
+
+    def _measure_pairs(self, queries: Floats, query: Rows, rows: Rows) -> Floats:
+        if not is_warm():
+            return super()._measure_pairs(queries, query, rows)
+        distances = np.empty(len(rows))
+        kernels().measure_pairs(np.ascontiguousarray(queries), query, self._table, rows, distances)
+        return distances
 
     def _tree_if_quicker(self, seconds: float, m: int, k: int, p: float, workers: int) -> FastKDTree | None:
         """The tree, if it beats a search that takes `seconds` and has earned its price."""

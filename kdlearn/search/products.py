@@ -84,11 +84,17 @@ class ProductScan(Index):
         distances = np.full((len(queries), counts.max()), np.inf)
         listed = np.zeros(distances.shape, dtype=np.intp)
         listed[query, place] = rows
-        for pairs in blocks.Spans(len(query), max(32, BLOCK_CELLS // self.dimensions)):
-            these, those = queries.take(query[pairs], axis=0), self._table.take(rows[pairs], axis=0)
-            distances[query[pairs], place[pairs]] = lp_distances(these.T, those.T, 2)
+        distances[query, place] = self._measure_pairs(queries, query, rows)
         nearest, places = smallest(distances, k)
         return nearest, np.take_along_axis(listed, places, axis=1)
+
+    def _measure_pairs(self, queries: Floats, query: Rows, rows: Rows) -> Floats:
+        """The exact distance from each queries[query] to the point in the matching one of `rows`."""
+        distances = np.empty(len(rows))
+        for pairs in blocks.Spans(len(rows), max(32, BLOCK_CELLS // self.dimensions)):
+            these, those = queries.take(query[pairs], axis=0), self._table.take(rows[pairs], axis=0)
+            distances[pairs] = lp_distances(these.T, those.T, 2)
+        return distances
 
 
 class Shortlist:
@@ -145,7 +151,7 @@ class _ScanInPlace(LinearScan):
 
 def seconds(m: int, n: int, d: int, k: int) -> float:
     """About how long m queries take on one thread, once the points are rounded."""
-    return 3e-4 + 4e-10 * n * d + m * (n * (7e-10 + 2.2e-11 * d) + 5e-7 + k * (2.5e-7 + 4e-9 * d))
+    return 3e-4 + 4e-10 * n * d + m * (n * (7e-10 + 2.2e-11 * d) + 5e-7 + k * (2.5e-7 + 2e-9 * d))
 
 
 def rounding_seconds(n: int, d: int) -> float:

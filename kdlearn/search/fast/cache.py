@@ -3,6 +3,7 @@
 import os
 import sys
 import zlib
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -33,3 +34,12 @@ def is_cached() -> bool:
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         return any(Path(chosen).glob(f"*/{last_compiled}"))
     return any((_FOLDER / "__pycache__").glob(last_compiled))
+
+
+def remove_stale_files() -> None:
+    """Delete the kernels that were compiled before this folder's code last changed."""
+    changed = max(source.stat().st_mtime for source in _FOLDER.glob("*.py"))
+    for file in (_FOLDER / "__pycache__").glob("*.nb[ci]"):
+        with suppress(OSError):  # Another process may be first, or the folder may be read-only.
+            if fingerprint() not in file.name and file.stat().st_mtime < changed:
+                file.unlink()

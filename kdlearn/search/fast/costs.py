@@ -10,7 +10,7 @@ def build_seconds(n: int, d: int) -> float:
 
 def scan_seconds(n: float, d: int, p: float) -> float:
     """About how long one query takes to measure n points."""
-    return n * d * (2.2e-10 if p in (1, 2, math.inf) else 1.5e-9)
+    return n * d * (2.5e-10 if p in (1, 2, math.inf) else 1.5e-9)
 
 
 def points_measured(n: int, d: int, k: int) -> float:

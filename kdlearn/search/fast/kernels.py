@@ -8,8 +8,10 @@ from numba.core import event
 
 from ...progress import is_quiet
 from . import build as _build
+from . import metric as _metric
 from . import order as _order
 from . import search as _search
+from .cache import remove_stale_files
 from .jit import compile_kernel
 from .layout import NODE
 
@@ -31,11 +33,13 @@ class _Notice(event.Listener):
 _nodes, _table = from_dtype(NODE)[::1], float64[:, ::1]
 _floats, _integers, _small = float64[::1], intp[::1], int32[::1]
 
+remove_stale_files()
 with event.install_listener("numba:compile", _Notice()):
     build = compile_kernel(_build.build, _table, _nodes, _floats, _small, _floats, _small, _small)
     tree_order = compile_kernel(
         _order.tree_order, _nodes, _floats, _table, _integers, _integers, uint32[::1], _small
     )
+    measure_pairs = compile_kernel(_metric.measure_pairs, _table, _integers, _table, _integers, _floats)
     search = compile_kernel(
         _search.search,
         *(_nodes, _floats, _small, _floats, intp, intp, boolean),

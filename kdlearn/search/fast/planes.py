@@ -9,7 +9,7 @@ from .jit import address, helper, inline, prefetch, seldom_called, short_loops, 
 from .layout import SMALLEST_LEAF
 
 # In a large node the points are scattered through memory, so each is sent for this many turns early.
-EARLY, LARGE = 32, 2**14
+EARLY, LARGE = 32, 4096
 
 
 @spliced
