@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..validation import Floats, Rows
-from . import products, scan
+from . import products
 from .base import Index
 from .blocks import WORTH_A_THREAD_SECONDS
 from .fast import cache, costs
@@ -51,7 +51,7 @@ class AutoIndex(ProductScan):
         seconds = _shared(products.seconds(m, n, d, k), m, workers)
         if "_rounded" not in self.__dict__:
             seconds += max(0, products.rounding_seconds(n, d) - self._spent_without_tree)
-        if p != 2 or scan.seconds(m, n, d, k, p) < seconds:
+        if p != 2 or products.fallback_seconds(m, n, d, k, p) < seconds:
             return self._fallback(m, k, p, workers)._nearest(queries, k, p, workers)
         self._try_tree(queries, k, seconds)
         if tree := self._tree_if_quicker(seconds, m, k, p, workers):
@@ -59,7 +59,7 @@ class AutoIndex(ProductScan):
         return super()._nearest(queries, k, p, workers)
 
     def _fallback(self, m: int, k: int, p: float, workers: int) -> Index:
-        seconds = scan.seconds(m, len(self), self.dimensions, k, p)
+        seconds = products.fallback_seconds(m, len(self), self.dimensions, k, p)
         return self._tree_if_quicker(seconds, m, k, p, workers) or super()._fallback(m, k, p, workers)
 
     def _measure_pairs(self, queries: Floats, query: Rows, rows: Rows) -> Floats:

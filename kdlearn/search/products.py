@@ -7,7 +7,7 @@ import numpy as np
 
 from ..distances import BLOCK_CELLS, lp_distances
 from ..validation import Floats, Rows
-from . import blocks
+from . import blocks, scan
 from .base import Index, Matches
 from .rounded import WIDEST_GROUP, RoundedPoints, Singles
 from .scan import LinearScan, smallest
@@ -71,7 +71,7 @@ class ProductScan(Index):
 
     def _fallback(self, m: int, k: int, p: float, workers: int) -> Index:
         """The index for m queries that products cannot answer."""
-        return (_ScanInPlace if m < 8 else LinearScan)._of_prepared(self._table)
+        return (_ScanInPlace if m < 3 else LinearScan)._of_prepared(self._table)
 
     @cached_property
     def _rounded(self) -> RoundedPoints:
@@ -143,7 +143,7 @@ class Shortlist:
 
 
 class _ScanInPlace(LinearScan):
-    """Reads another index's table where it lies, which for a few queries beats rearranging it."""
+    """Reads another index's table where it lies, which for a query or two beats rearranging it."""
 
     def _build(self, points: Floats) -> None:
         self._by_axis = points.T
@@ -152,6 +152,11 @@ class _ScanInPlace(LinearScan):
 def seconds(m: int, n: int, d: int, k: int) -> float:
     """About how long m queries take on one thread, once the points are rounded."""
     return 3e-4 + 4e-10 * n * d + m * (n * (7e-10 + 2.2e-11 * d) + 5e-7 + k * (2.5e-7 + 2e-9 * d))
+
+
+def fallback_seconds(m: int, n: int, d: int, k: int, p: float) -> float:
+    """About how long a plain scan takes. Reading the table axis by axis is slower the wider it is."""
+    return scan.seconds(m, n, d, k, p) + n * d * min(d, 16) * 1.5e-10
 
 
 def rounding_seconds(n: int, d: int) -> float:
