@@ -17,8 +17,9 @@ from sklearn.datasets import make_moons
 from sklearn.neighbors import KNeighborsClassifier
 
 import kdlearn as kd
-from kdlearn.explore.polls import CELLS
-from kdlearn.plot.regions import grid, regions_view
+from kdlearn.explore.region_votes import CELLS
+from kdlearn.plot.plane import scatter_view
+from kdlearn.plot.regions import grid
 from tests.plot.drawn import regions_at
 
 from .timing import Comparison, Table, timed
@@ -64,7 +65,7 @@ def run(quick: bool) -> Iterator[Table]:
 
 
 def usual_figure(figure, X, y, k, p):
-    queries = grid(regions_view(X), CELLS)
+    queries = grid(scatter_view(X), CELLS)
     winners = KNeighborsClassifier(k, p=p).fit(X, y).predict(queries)
     ax = figure.add_subplot()
     ax.contourf(*queries.T.reshape(2, CELLS, CELLS), winners.reshape(CELLS, CELLS), alpha=0.3)
@@ -78,7 +79,7 @@ def usual_frame(X, y, k, p):
 
 def check(explorer, X, y):
     """The regions on show are those that the linear scan predicts."""
-    places = grid(regions_view(X), CELLS)[::7]
+    places = grid(scatter_view(X), CELLS)[::7]
     model = kd.KNNClassifier(explorer.controls["k"].value, p=explorer.controls["p"].value, algorithm="brute")
     np.testing.assert_array_equal(regions_at(explorer.figure, places), model.fit(X, y).predict(places))
 
@@ -90,7 +91,8 @@ def key_presses() -> Iterator[Table]:
         return
     cells = [
         "import ipywidgets, kdlearn as kd, matplotlib.pyplot as plt, numpy as np\n"
-        "from kdlearn.plot.regions import grid, regions_view\n"
+        "from kdlearn.plot.plane import scatter_view\n"
+        "from kdlearn.plot.regions import grid\n"
         "from sklearn.neighbors import KNeighborsClassifier\n"
         f"CELLS, iris = {CELLS}, kd.load_iris()\n"
         "X, y = iris.X[:, :2], np.unique(iris.y, return_inverse=True)[1]\n" + inspect.getsource(usual_figure),

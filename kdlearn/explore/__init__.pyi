@@ -3,8 +3,8 @@ from .base import Explorer as Explorer
 from .building import tree_building as tree_building
 from .changing import tree_changes as tree_changes
 from .dimensions import distances as distances
-from .fitting import regression as regression
 from .leaves import buckets as buckets
 from .regions import decision_regions as decision_regions
+from .regression_curve import regression as regression
 from .searching import search_steps as search_steps
 from .voting import vote as vote

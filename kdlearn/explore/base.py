@@ -94,8 +94,6 @@ class Explorer:
         return {**self.widget._repr_mimebundle_(**options), **data}, metadata
 
     def _redraw(self, change: Any) -> None:
-        if getattr(change.owner, "is_settling", False):
-            return
         try:
             with _DRAWING:
                 self._draw()

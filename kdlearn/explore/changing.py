@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-import ipywidgets as widgets
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
@@ -11,12 +9,12 @@ from numpy.typing import ArrayLike
 from ..plot import plane, style
 from ..plot.boxes import HALO, draw_partition, hollow, split_entries, tree_view
 from ..plot.diagram import Diagram
-from ..plot.nodes import MAX_NAMED_NODES, Labels, boxes_of, children, names_of, points_of, split_line
+from ..plot.nodes import MAX_NAMED_NODES, Labels, boxes_of, children, line_places, names_of, points_of
 from ..search.textbook.node import Node, inorder
 from ..validation import Floats
 from .base import Explorer, Frame
-from .controls import Stepper
-from .history import Change, Stage, history
+from .controls import Stepper, checkbox
+from .history import Change, Snapshot, history
 from .page import Page
 
 __all__ = ["tree_changes"]
@@ -43,11 +41,11 @@ def tree_changes(
     short_names, changes = [style.shorten(name, 20) for name in axis_names], list(changes)
     if not 1 <= len(changes) <= MAX_CHANGES:
         raise ValueError(f"This explorer shows from 1 to {MAX_CHANGES} changes, not {len(changes):,}.")
-    stages = {setting: history(table, changes, rebalance=setting) for setting in (False, True)}
-    every_node = list({node.row: node for now in stages[False] for node in now.tree.preorder()}.values())
+    snapshots = {setting: history(table, changes, rebalance=setting) for setting in (False, True)}
+    every_node = list({node.row: node for now in snapshots[False] for node in now.tree.preorder()}.values())
     texts = {node.row: text for node, text in names_of(every_node, labels).items()}
     stepper = Stepper(len(changes))
-    switch = widgets.Checkbox(rebalance, description="rebalance", style={"description_width": "64px"})
+    switch = checkbox("rebalance", rebalance)
 
     def stage(figure: Figure) -> Frame:
         page, view = Page(figure), tree_view(every_node, ())
@@ -55,20 +53,19 @@ def tree_changes(
         plane.frame(ax, view, axis_names, None)
         tree_ax.set_axis_off()
         if len(every_node) <= MAX_NAMED_NODES:
-            boxes = boxes_of(stages[False][0].tree.preorder(), view)
-            ends = [split_line(node, box) for node, box in boxes.items() if node.size > 1]
-            lines = [np.linspace(start, end, 25) for start, end in ends]
+            boxes = boxes_of(snapshots[False][0].tree.preorder(), view)
+            lines = line_places((node, box) for node, box in boxes.items() if node.size > 1)
             plane.label_points(ax, points_of(every_node), [texts[node.row] for node in every_node], lines)
         marks = [
             ("new, or moved up", {**HALO, "ms": 11}),
             ("just removed", REMOVED | {"ms": 7}),
             ("not in the tree", hollow(8)),
-            ("rebuilt", {"color": REBUILT, "lw": 9, "solid_capstyle": "butt"}),
+            ("rebuilt", style.swatch(REBUILT, 9)),
         ]
         page.legend(405, 414, [*split_entries(short_names), *marks], columns=3)
 
         def frame(step: int, rebalance: bool) -> None:
-            now, *later = stages[rebalance][step:]
+            now, *later = snapshots[rebalance][step:]
             named = {node: texts[node.row] for node in every_node + now.tree.preorder()}
             _draw(ax, Diagram(tree_ax, now.tree, named, axis_names), view, now, every_node)
             heading = f"{now.action.capitalize()} {texts[now.row]}" if step else "Start"
@@ -83,7 +80,7 @@ def tree_changes(
     return Explorer("tree changes", controls, stage, size=(800, 460), rows=[stepper.row, [switch]])
 
 
-def _draw(ax: Axes, diagram: Diagram, view: Floats, now: Stage, every_node: Sequence[Node]) -> None:
+def _draw(ax: Axes, diagram: Diagram, view: Floats, now: Snapshot, every_node: Sequence[Node]) -> None:
     nodes = diagram.nodes
     by_row = {node.row: node for node in nodes}
     absent = [node for node in every_node if node.row not in by_row]
@@ -101,7 +98,7 @@ def _draw(ax: Axes, diagram: Diagram, view: Floats, now: Stage, every_node: Sequ
         diagram.ring(node)
 
 
-def _describe(now: Stage, texts: Mapping[int, str], names: Sequence[str]) -> list[str]:
+def _describe(now: Snapshot, texts: Mapping[int, str], names: Sequence[str]) -> list[str]:
     """A sentence or two on what the change did to the tree."""
     if not now.action:
         return ["Each step inserts a point or removes one."]

@@ -1,7 +1,10 @@
-"""Controls whose values are the quantities themselves."""
+"""Controls whose values are the quantities themselves.
+
+None is a dropdown: it invites typing, and JupyterLab takes those keys as commands (d, d deletes the cell).
+"""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import ipywidgets as widgets
@@ -10,6 +13,7 @@ from traitlets import validate
 from ..validation import Floats, check_choice, check_k, check_p
 
 P_STOPS = (0.5, 0.75, 1, 1.25, 1.5, 1.75, 2, 2.25, 2.5, 3, 4, 6, 10, math.inf)
+LONG = 760  # The width of a slider on which a mouse can tell k = 1 from k = 3 among hundreds.
 
 
 def labelled(description: str, width: int = 370) -> dict[str, Any]:
@@ -21,24 +25,32 @@ def labelled(description: str, width: int = 370) -> dict[str, Any]:
     }
 
 
-def k_slider(k: int, point_count: int, most: float = math.inf) -> widgets.IntSlider:
+def k_slider(k: int, point_count: int, *, most: float = math.inf, width: int = 370) -> widgets.IntSlider:
     """From 1 to the number of points, or to `most` if that is fewer."""
     k = check_k(k, point_count)
     top = min(point_count, max(k, most))
-    return widgets.IntSlider(k, 1, top, tooltip="The number of neighbours", **labelled("k"))
+    return widgets.IntSlider(k, 1, top, tooltip="The number of neighbours", **labelled("k", width))
 
 
-def p_slider(p: float = 2) -> "PSlider":
+def p_slider(p: float = 2) -> "StopSlider":
     """From 0.5 to inf."""
-    slider = PSlider(
-        options=_stops(P_STOPS), value=2, tooltip="The exponent of the distance", **labelled("p")
-    )
-    slider.value = p
-    return slider
+    return StopSlider("p", p, P_STOPS, lambda p: check_p(p, 2), "The exponent of the distance")
+
+
+def feature_slider(description: str, names: Sequence[str], column: int) -> widgets.SelectionSlider:
+    """One of a table's columns. It shows the name, and its value is the position."""
+    options = [(name, position) for position, name in enumerate(names)]
+    return widgets.SelectionSlider(options=options, value=column, **labelled(description))
+
+
+def checkbox(description: str, value: bool) -> widgets.Checkbox:
+    """A switch, no wider than its label needs."""
+    layout = {"width": "115px", "margin": "2px 2px 2px 16px"}
+    return widgets.Checkbox(bool(value), description=description, indent=False, layout=layout)
 
 
 def choice(description: str, options: Sequence[str], value: str) -> widgets.ToggleButtons:
-    """A row of buttons for a few options. On a dropdown, JupyterLab would keep the arrow keys for itself."""
+    """A row of buttons for a few options."""
     return widgets.ToggleButtons(
         options=[(option.replace("_", " "), option) for option in options],
         value=check_choice(value, description.replace(" ", "_"), options),
@@ -47,24 +59,39 @@ def choice(description: str, options: Sequence[str], value: str) -> widgets.Togg
     ).add_class("widget-inline-hbox")  # The class that puts other controls' labels beside them.
 
 
-class PSlider(widgets.SelectionSlider):
-    """A slider with stops at the usual values of p. Setting any other value from Python adds a stop."""
+class StopSlider(widgets.SelectionSlider):
+    """A slider with stops at the usual values. Any other value that passes `check` gets a stop of its own."""
 
-    # New options send the value to the first stop for a moment. An explorer does not draw that.
-    is_settling = False
+    _is_adding_a_stop = False
     options: Any
 
+    def __init__(
+        self,
+        description: str,
+        value: float,
+        stops: Iterable[float],
+        check: Callable[[Any], float],
+        tooltip: str,
+    ) -> None:
+        self._check, value = check, check(value)
+        options = _stops({value, *map(check, stops)})
+        super().__init__(options=options, value=value, tooltip=tooltip, **labelled(description))
+
     def __setattr__(self, name: str, value: Any) -> None:
-        if name == "value" and self.comm and value is not None:
-            value, stops = check_p(value, 2), [stop for _, stop in self.options]
-            if value not in stops:
+        if name == "value" and self.comm:
+            value = self._check(value)
+            if value not in (stops := [stop for _, stop in self.options]):
                 with self.hold_sync():
-                    self.is_settling = True
-                    self.options = _stops([*stops, value])
-                    self.value = next(stop for stop in stops if stop != value)
-                    self.is_settling = False
+                    # New options send the slider to its first stop. It goes back before any observer is told.
+                    self._is_adding_a_stop, position = True, self.index + (value < self.value)
+                    self.options = _stops([value, *stops])
+                    self.index, self._is_adding_a_stop = position, False
                     self.value = value
         super().__setattr__(name, value)
+
+    def notify_change(self, change: Any) -> None:
+        if not (self._is_adding_a_stop and change["name"] == "value"):
+            super().notify_change(change)
 
 
 class CoordinateSlider(widgets.FloatSlider):
@@ -77,22 +104,28 @@ class CoordinateSlider(widgets.FloatSlider):
         return tidy if abs(tidy - value) < 1e-10 * self.step else value
 
 
+def coordinate_slider(description: str, value: float, ends: Floats, width: int = 370) -> CoordinateSlider:
+    """From one end to the other in round steps."""
+    value, low, high = map(float, (value, *ends))
+    decimals = -math.floor(math.log10((high - low) / 30))
+    step = 10.0**-decimals
+    # A browser snaps to whole steps from the minimum, so the value must be a whole number of them away.
+    return CoordinateSlider(
+        value=value,
+        min=value - (value - low) // step * step,
+        max=value + (high - value) // step * step,
+        step=step,
+        readout_format=f".{max(decimals, 0)}f",
+        **labelled(description, width),
+    )
+
+
 def query_sliders(query: Floats, box: Floats) -> dict[str, CoordinateSlider]:
-    """`query_x` and `query_y`, which move the query around a box in round steps."""
-    sliders = {}
-    for name, value, (low, high) in zip("xy", query.tolist(), box.T.tolist(), strict=True):
-        decimals = -math.floor(math.log10((high - low) / 30))
-        step = 10.0**-decimals
-        # A browser snaps to whole steps from the minimum, so the query must be a whole number of them away.
-        ends = {"min": value - (value - low) // step * step, "max": value + (high - value) // step * step}
-        sliders[f"query_{name}"] = CoordinateSlider(
-            value=value,
-            step=step,
-            readout_format=f".{max(decimals, 0)}f",
-            **ends,
-            **labelled(f"query {name}"),
-        )
-    return sliders
+    """`query_x` and `query_y`, which move the query around a box."""
+    return {
+        f"query_{axis}": coordinate_slider(f"query {axis}", value, ends)
+        for axis, value, ends in zip("xy", query, box.T, strict=True)
+    }
 
 
 class Stepper:
@@ -125,4 +158,4 @@ class Stepper:
 
 
 def _stops(values: Iterable[float]) -> list[tuple[str, float]]:
-    return [("∞" if value == math.inf else f"{value:.15g}", float(value)) for value in sorted(values)]
+    return [("∞" if value == math.inf else f"{value:.15g}", value) for value in sorted(values)]

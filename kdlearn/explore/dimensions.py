@@ -1,14 +1,15 @@
 """One query's distances to random points, as the number of dimensions grows."""
 
-import ipywidgets as widgets
+from functools import lru_cache
+
 import numpy as np
 from matplotlib.figure import Figure
 
 from ..plot import style
-from ..plot.spread import NEAREST, draw_histogram, frame_histogram
-from ..validation import Floats
+from ..plot.dimensions import NEAREST, draw_histogram, frame_histogram
+from ..validation import Floats, check_count
 from .base import Explorer, Frame
-from .controls import labelled
+from .controls import StopSlider
 from .page import Page
 
 __all__ = ["distances"]
@@ -20,11 +21,10 @@ SIZES = (10, 30, 100, 300, 1000, 3000, 10_000)
 def distances(d: int = 2, N: int = 1000) -> Explorer:
     """The Euclidean distances from a random query to N random points in a cube of d dimensions.
 
-    The controls are `d`, with stops from 1 to 1,000, and `N`, with stops from 10 to 10,000. The points stay
-    the same throughout: a larger d gives each of them more coordinates, and a larger N adds more of them.
+    The controls are `d`, up to 1,000, and `N`, up to 10,000. The points stay the same throughout:
+    a larger d gives each of them more coordinates, and a larger N adds more of them.
     """
     controls = {"d": _slider("d", d, DIMENSIONS, "dimensions"), "N": _slider("N", N, SIZES, "points")}
-    by_dimension = _measure()
 
     def stage(figure: Figure) -> Frame:
         page = Page(figure)
@@ -33,7 +33,7 @@ def distances(d: int = 2, N: int = 1000) -> Explorer:
         page.legend(48, 46, [("the nearest point", NEAREST)])
 
         def frame(d: int, N: int) -> None:
-            lengths = by_dimension[d][:N]
+            lengths = _measure(d)[:N]
             nearest, farthest = lengths.min(), lengths.max()
             draw_histogram(ax, lengths)
             page.heading(
@@ -48,20 +48,20 @@ def distances(d: int = 2, N: int = 1000) -> Explorer:
     return Explorer("distances", controls, stage, size=(760, 352))
 
 
-def _slider(name: str, value: int, stops: tuple[int, ...], counted: str) -> widgets.SelectionSlider:
-    if value not in stops:
-        raise ValueError(f"{name} must be one of the slider's stops, {stops}, not {value!r}.")
-    return widgets.SelectionSlider(
-        options=stops, value=value, tooltip=f"The number of {counted}", **labelled(name)
-    )
+def _slider(name: str, value: int, stops: tuple[int, ...], counted: str) -> StopSlider:
+    def check(count: int) -> int:
+        if check_count(count, name) > stops[-1]:
+            raise ValueError(f"This explorer takes {name} up to {stops[-1]:,}, not {count:,}.")
+        return int(count)
+
+    return StopSlider(name, value, stops, check, f"The number of {counted}")
 
 
-def _measure() -> dict[int, Floats]:
-    """Every point's distance at each stop. Coordinates are drawn an axis at a time, and never stored."""
-    rng, squares, by_dimension = np.random.default_rng(0), np.zeros(SIZES[-1]), {}
-    for d in range(1, DIMENSIONS[-1] + 1):
+@lru_cache(maxsize=2 * len(DIMENSIONS))
+def _measure(d: int) -> Floats:
+    """Every point's distance. Coordinates are drawn an axis at a time, and never stored."""
+    rng, squares = np.random.default_rng(0), np.zeros(SIZES[-1])
+    for _ in range(d):
         axis = rng.random(1 + len(squares))  # The query's coordinate comes first.
         squares += (axis[1:] - axis[0]) ** 2
-        if d in DIMENSIONS:
-            by_dimension[d] = np.sqrt(squares)
-    return by_dimension
+    return np.sqrt(squares)

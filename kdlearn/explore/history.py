@@ -15,7 +15,7 @@ Change = tuple[str, Any]
 
 
 @dataclass(frozen=True)
-class Stage:
+class Snapshot:
     """The tree after one change, which was to "insert" or "remove" `row`.
 
     `path` holds the nodes whose subtrees grew or shrank, and `heirs` those that took another's point, as
@@ -30,14 +30,14 @@ class Stage:
     scapegoat: Node | None = None
 
 
-def history(points: Floats, changes: Sequence[Change], *, rebalance: bool) -> list[Stage]:
+def history(points: Floats, changes: Sequence[Change], *, rebalance: bool) -> list[Snapshot]:
     """The tree as it is built, and then after each change."""
-    stages = [Stage(KDTree(points, rebalance=False))]
+    snapshots = [Snapshot(KDTree(points, rebalance=False))]
     for position, change in enumerate(changes):
         match change:
             case [str("insert" | "remove" as action), argument]:
                 try:
-                    stages.append(_after(stages[-1].tree, action, argument, points, rebalance))
+                    snapshots.append(_after(snapshots[-1].tree, action, argument, points, rebalance))
                 except (TypeError, ValueError) as error:
                     raise type(error)(f"changes[{position}] cannot be made. {error}") from None
             case _:
@@ -45,10 +45,10 @@ def history(points: Floats, changes: Sequence[Change], *, rebalance: bool) -> li
                     f'Each change must be ("insert", point) or ("remove", row), but changes[{position}] is '
                     f"{change!r}."
                 )
-    return stages
+    return snapshots
 
 
-def _after(earlier: KDTree, action: str, argument: Any, points: Floats, rebalance: bool) -> Stage:
+def _after(earlier: KDTree, action: str, argument: Any, points: Floats, rebalance: bool) -> Snapshot:
     tree = copy.deepcopy(earlier)
     before = {node: (node.row, node.size) for node in tree.preorder()}
     if action == "insert":
@@ -61,4 +61,4 @@ def _after(earlier: KDTree, action: str, argument: Any, points: Floats, rebalanc
     if path and rebalance:
         tree.root = edit.rebalance(path, AxisRule(tree.axis_rule, points))
     kept = set(tree.preorder())
-    return Stage(tree, action, row, path, heirs, next((node for node in path if node not in kept), None))
+    return Snapshot(tree, action, row, path, heirs, next((node for node in path if node not in kept), None))

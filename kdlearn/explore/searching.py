@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..plot import plane, steps, style
-from ..plot.balls import p_text
 from ..plot.boxes import frame_tree, tree_view
 from ..plot.diagram import Diagram
 from ..plot.nodes import Labels, names_of
+from ..plot.settings import p_text
 from ..search.textbook.node import Node
 from ..search.textbook.tree import KDTree
 from .base import Explorer, Frame
@@ -45,15 +45,14 @@ def search_steps(
     first = tree.trace(start, k, p=p)
     room, stepper = steps.surroundings(start, first, p), Stepper(len(first))
     question = {
-        "k": k_slider(k, len(tree), 20),
+        "k": k_slider(k, len(tree), most=20),
         "p": p_slider(p),
         **query_sliders(start, tree_view(nodes, room)),
     }
     trace = lru_cache(maxsize=1)(lambda k, p, query_x, query_y: tree.trace((query_x, query_y), k, p=p))
 
     def count_steps(change: object) -> None:
-        if not question["p"].is_settling:
-            stepper.set_last(len(trace(*(control.value for control in question.values()))))
+        stepper.set_last(len(trace(*(control.value for control in question.values()))))
 
     # These observers come before the explorer's own, so the step is in range by the time it draws.
     for control in question.values():

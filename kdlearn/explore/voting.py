@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..plot import plane, style
-from ..plot.balls import p_text
 from ..plot.scatter import draw_vote, outcome
+from ..plot.settings import settings_text
 from .base import Explorer, Frame
 from .controls import k_slider, p_slider, query_sliders
 from .page import Page
@@ -57,7 +57,7 @@ def vote(
 
         def frame(k: int, p: float, query_x: float, query_y: float) -> None:
             tally, winner = draw_vote(ax, table, classes, np.array([query_x, query_y]), k, p)
-            page.heading(f"k = {k}, {p_text(p)}: {outcome(classes, tally, winner)}")
+            page.heading(f"{settings_text(k, p, always_p=True)}: {outcome(classes, tally, winner)}")
             for top, votes, look in zip(tops, tally, classes.looks, strict=True):
                 page.box(TALLY_LEFT + 8, top + 6, BAR_WIDTH * votes / k, 11, look["mfc"])
                 page.write(TALLY_LEFT + 8 + BAR_WIDTH, top, f"{votes}", ha="right", gid="votes")

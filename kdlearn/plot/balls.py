@@ -16,6 +16,7 @@ from ..search.textbook.text import point_text
 from ..validation import Floats, check_p
 from . import plane, style
 from .figure import axes_for
+from .settings import p_text
 
 __all__ = ["nearer", "unit_balls"]
 
@@ -115,8 +116,3 @@ def ball_outline(centre: Floats, radius: float, p: float) -> Floats:
 def inward(points: Floats, centre: Floats) -> Floats:
     """Places on the way from each point to the centre, for labels to keep clear of."""
     return np.linspace(points, points * 0.7 + centre * 0.3, 4)[1:].reshape(-1, 2)
-
-
-def p_text(p: float) -> str:
-    """p as a title shows it."""
-    return "p = ∞" if p == math.inf else f"p = {p:g}"

@@ -13,7 +13,17 @@ from ..search.textbook.tree import KDTree
 from ..validation import Floats
 from . import plane, style
 from .figure import axes_for
-from .nodes import MAX_NAMED_NODES, Labels, boxes_of, check_step, names_of, nodes_of, points_of, split_line
+from .nodes import (
+    MAX_NAMED_NODES,
+    Labels,
+    boxes_of,
+    check_step,
+    line_places,
+    names_of,
+    nodes_of,
+    points_of,
+    split_line,
+)
 
 __all__ = ["partition"]
 
@@ -57,20 +67,12 @@ def frame_tree(
     others: ArrayLike = (),
 ) -> dict[Node, Floats]:
     """Frame and label a tree's points, leaving room for `others` too. Returns each node's box."""
-    points = points_of(nodes)
     view = tree_view(nodes, others)
     plane.frame(ax, view, names, title)
     boxes = boxes_of(nodes, view)
     if len(nodes) <= MAX_NAMED_NODES:
-        lines = [
-            np.linspace(start, end, 25) for start, end in (split_line(node, boxes[node]) for node in nodes)
-        ]
-        plane.label_points(
-            ax,
-            points,
-            [texts[node] for node in nodes],
-            avoid=np.vstack([np.reshape(others, (-1, 2)), *lines]),
-        )
+        avoid = np.vstack([np.reshape(others, (-1, 2)), line_places(boxes.items())])
+        plane.label_points(ax, points_of(nodes), [texts[node] for node in nodes], avoid)
     return boxes
 
 

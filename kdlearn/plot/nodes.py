@@ -1,6 +1,7 @@
 """What the pictures of a kd-tree need to know about its nodes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import starmap
 
 import numpy as np
 
@@ -48,6 +49,11 @@ def names_of(nodes: Sequence[Node], labels: Labels) -> dict[Node, str]:
             f"labels needs a text for each row, but has {len(by_row)}, and none for row {missing[0]}."
         )
     return {node: style.shorten(by_row[node.row], 16) for node in nodes}
+
+
+def line_places(boxes: Iterable[tuple[Node, Floats]]) -> Floats:
+    """Places along each node's line in its box, for labels to keep clear of."""
+    return np.reshape([np.linspace(start, end, 25) for start, end in starmap(split_line, boxes)], (-1, 2))
 
 
 def children(node: Node) -> list[Node]:

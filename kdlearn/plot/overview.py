@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from ..learn.targets import as_column, as_values, encode_labels
-from ..validation import Rows, as_point, as_points
+from ..validation import Rows, as_points
 from . import plane, style
 from .figure import axes_for, panels
 
-__all__ = ["against_target", "predicted_against_true"]
+__all__ = ["against_target", "predictions"]
 
 MOST_FEATURES = 12
 MOST_ROWS = 2000
@@ -69,26 +69,31 @@ def against_target(
     return axes
 
 
-def predicted_against_true(
-    true: ArrayLike, predicted: ArrayLike, *, target: object = "value", ax: Axes | None = None
+def predictions(
+    true: ArrayLike,
+    predicted: ArrayLike,
+    *,
+    name: object = "value",
+    title: str | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
-    """Predicted numbers against the true ones, with the diagonal on which they agree. Shows up to 2,000."""
-    actual, guessed = as_point(true, "true"), as_point(predicted, "predicted")
-    if len(actual) != len(guessed):
-        raise ValueError(
-            f"true has {len(actual)} values and predicted has {len(guessed)}. They must pair up."
-        )
-    points = np.column_stack([actual, guessed])[_sample(np.arange(len(actual)))]
-    diagonal = np.array([[points.min()] * 2, [points.max()] * 2])
-    title = f"Showing {len(points):,} of {len(actual):,} rows" if len(points) < len(actual) else None
+    """Each prediction against its true value, with the diagonal on which perfect ones would lie.
 
-    ax = axes_for(ax, (5.6, 4))
-    sides = [f"{kind} {style.shorten(target)}" for kind in ("true", "predicted")]
-    plane.frame(ax, plane.view(diagonal, margin=0.06), sides, title)
-    line = {"color": style.MUTED, "ls": "--", "lw": 1}
-    style.mark(ax, diagonal, line, gid="diagonal")
-    style.mark(ax, points, style.marker("o", style.BLUE, plane.marker_size(len(points))), gid="points")
-    style.legend(ax, [("exactly right", line)])
+    Of more than 2,000 it shows a sample, and says so.
+    """
+    table = plane.side_by_side(true=true, predicted=predicted)
+    rows = table[_sample(np.arange(len(table)))]
+    if len(rows) < len(table):
+        sample = f"Showing {len(rows):,} of {len(table):,} rows"
+        title = f"{title}\n{sample}" if title else sample
+    box = plane.view([(rows.min(),) * 2, (rows.max(),) * 2], margin=0.06)
+    diagonal = {"color": style.MUTED, "lw": 1, "ls": "--"}
+
+    ax = axes_for(ax, (5.6, 3.9))
+    plane.frame(ax, box, [f"{kind} {style.shorten(name)}" for kind in ("true", "predicted")], title)
+    style.mark(ax, box, diagonal, gid="diagonal", zorder=2)
+    style.mark(ax, rows, style.marker("o", style.BLUE, plane.marker_size(len(rows))), gid="points")
+    style.legend(ax, [("exactly right", diagonal)])
     return ax
 
 

@@ -10,7 +10,16 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike, NDArray
 
-from ..validation import Floats, Rows, as_point, as_points, check_columns, check_width, column_names
+from ..validation import (
+    Floats,
+    Rows,
+    as_numbers,
+    as_point,
+    as_points,
+    check_columns,
+    check_width,
+    column_names,
+)
 from . import style
 
 MAX_POINTS = 20_000
@@ -55,6 +64,18 @@ def as_plane(values: ArrayLike, name: str = "X", limit: int = MAX_POINTS) -> Flo
         raise ValueError(f"A picture of the plane needs 2 columns, but {name} has {width}. {advice}")
     check_size(len(points), limit)
     return points.copy()
+
+
+def side_by_side(**named: ArrayLike) -> Floats:
+    """Two columns of numbers as one table. An error calls each by its keyword."""
+    columns = {name: as_numbers(values, name) for name, values in named.items()}
+    for name, column in columns.items():
+        if column.size != len(column):
+            raise ValueError(f"{name} must be one column, not {column.shape[1]}. Choose one, as in X[:, 0].")
+    (first, left), (second, right) = columns.items()
+    if len(left) != len(right):
+        raise ValueError(f"{first} has {len(left)} values, but {second} has {len(right)}.")
+    return as_points(np.column_stack([left, right]), first)
 
 
 def as_query(query: ArrayLike, X: object = None, name: str = "query") -> Floats:
@@ -108,6 +129,12 @@ def view(points: ArrayLike, *, equal: bool = True, margin: float = 0.12) -> Floa
     span = np.maximum(np.where(span > 0, span, 1), size * 1e-11)
     half = span / 2 + margin * (span.max() if equal else span)
     return (low + high) / 2 + np.array([-half, half])
+
+
+def scatter_view(points: Floats, *, equal: bool | None = None) -> Floats:
+    """The view of a scatter plot. By default the axes share a scale if they are `comparable`."""
+    equal = comparable(points) if equal is None else equal
+    return view(points, equal=equal, margin=0.12 if len(points) < 50 else 0.06)
 
 
 def comparable(points: Floats) -> bool:

@@ -17,9 +17,9 @@ from ..learn.voting import WEIGHTS
 from ..search.auto import AutoIndex
 from ..validation import Floats, Rows, check_choice, check_k, check_p
 from . import plane, style
-from .balls import p_text
 from .figure import axes_for
-from .landslides import CONTESTED, landslides
+from .settings import settings_text
+from .sure_cells import CONTESTED, landslides
 
 __all__ = ["decision_regions"]
 
@@ -46,7 +46,7 @@ def decision_regions(
     """
     table, names = plane.as_plane(X), plane.axis_names(names, X)
     k = check_k(k, len(table))
-    classes, box = plane.as_classes(y, len(table)), regions_view(table)
+    classes, box = plane.as_classes(y, len(table)), plane.scatter_view(table)
     p, weights = check_p(p, 2), check_choice(weights, "weights", WEIGHTS)
 
     ax = axes_for(ax)
@@ -59,17 +59,12 @@ def decision_regions(
     if (contested := winners == CONTESTED).any():
         model = KNNClassifier(k, p=p, weights=weights).fit(known, classes.codes)
         winners[contested] = model.predict(queries[contested])
-    title = (f"k = {k}" if p == 2 else f"k = {k}, {p_text(p)}") if title is None else title
+    title = settings_text(k, p, weights, standardize) if title is None else title
     plane.frame(ax, box, names, title, equal=plane.comparable(table))
     draw_regions(ax, box, winners, classes.looks)
     classes.draw(ax, table)
     style.legend(ax, classes.entries())
     return ax
-
-
-def regions_view(table: Floats) -> Floats:
-    """The box to colour in."""
-    return plane.view(table, equal=plane.comparable(table), margin=0.12 if len(table) < 50 else 0.06)
 
 
 def grid(box: Floats, cells: int) -> Floats:

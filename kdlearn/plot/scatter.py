@@ -11,8 +11,9 @@ from ..learn.voting import class_shares, winners
 from ..search.scan import LinearScan
 from ..validation import Floats, Rows, as_numbers, check_columns, check_width, column_names
 from . import plane, style
-from .balls import ball_outline, draw_ball, inward, p_text
+from .balls import ball_outline, draw_ball, inward
 from .figure import axes_for
+from .settings import settings_text
 
 __all__ = ["points", "vote"]
 
@@ -41,7 +42,7 @@ def points(
     check_width(queries, "query", 2, "X")
     shown = np.vstack([table, queries])
     equal = plane.comparable(shown) if equal is None else equal
-    box = plane.view(shown, equal=equal, margin=0.12 if len(table) < 50 else 0.06)
+    box = plane.scatter_view(shown, equal=equal)
 
     ax = axes_for(ax)
     plane.frame(ax, box, names, title, equal=equal)
@@ -80,8 +81,8 @@ def vote(
 
     ax = axes_for(ax)
     tally, winner = draw_vote(ax, table, classes, centre, k, p)
-    heading = f"k = {k}" if p == 2 else f"k = {k}, {p_text(p)}"
-    plane.frame(ax, box, names, f"{heading}: {outcome(classes, tally, winner)}" if title is None else title)
+    heading = f"{settings_text(k, p)}: {outcome(classes, tally, winner)}"
+    plane.frame(ax, box, names, heading if title is None else title)
     plane.label_points(ax, table, texts, avoid=np.vstack([inward(table, centre), ball]))
     entries = [
         (f"{style.shorten(name, 18)}: {votes} vote{'s' * int(votes != 1)}", look)

@@ -23,6 +23,7 @@ __all__ = ["search"]
 
 OFFERS = ("push", "replace", "reject")
 PRUNED_BOX = {"fc": (style.MUTED, 0.16), "lw": 0}
+PRUNED_SWATCH = style.swatch(PRUNED_BOX["fc"], 11)
 
 
 def search(
@@ -135,13 +136,13 @@ def looks(size: float) -> dict[str, dict[str, Any]]:
 
 def entries(*, mid_search: bool) -> list[tuple[object, Any]]:
     """The legend of a search."""
-    look, pruned = looks(8), {"color": PRUNED_BOX["fc"], "lw": 11, "solid_capstyle": "butt", "ls": "-"}
+    look = looks(8)
     under_way = [("not measured yet", look["waiting"]), ("current node", {**HALO, "ms": 11})]
     return [
         ("query", plane.QUERY),
         ("best so far" if mid_search else "nearest", look["best"]),
         ("measured", look["measured"]),
-        ("pruned", look["pruned"] | pruned),
+        ("pruned", look["pruned"] | PRUNED_SWATCH),
         *(under_way if mid_search else []),
     ]
 

@@ -70,6 +70,11 @@ def line(slot: int) -> dict[str, Any]:
     return {"color": COLOURS[slot], "ls": DASHES[slot % len(DASHES)], "lw": 1.7}
 
 
+def swatch(colour: object, height: float) -> dict[str, Any]:
+    """Options for a block of colour in a legend."""
+    return {"color": colour, "lw": height, "solid_capstyle": "butt", "ls": "-"}
+
+
 def mark(ax: Axes, points: ArrayLike, look: dict[str, Any], **more: Any) -> Line2D:
     """Draw markers, or a line, through points. The limits of the Axes stay as they are."""
     drawn = Line2D(*np.reshape(points, (-1, 2)).T, **{"zorder": 4, "in_layout": False, **look, **more})

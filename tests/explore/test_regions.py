@@ -9,10 +9,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import kdlearn as kd
-from kdlearn.explore import polls
-from kdlearn.explore.polls import CELLS
-from kdlearn.plot.landslides import CONTESTED, landslides
-from kdlearn.plot.regions import grid, regions_view
+from kdlearn.explore import compiling
+from kdlearn.explore.region_votes import CELLS
+from kdlearn.plot.plane import scatter_view
+from kdlearn.plot.regions import grid
+from kdlearn.plot.sure_cells import CONTESTED, landslides
 from tests.plot.drawn import FLIP, colour_at, marked, regions_at, words
 
 
@@ -20,12 +21,12 @@ def assert_shows_the_classifier(explorer, X, y, cells=CELLS):
     k, p, weights, scale = (explorer.controls[name].value for name in ("k", "p", "weights", "standardize"))
     model = kd.KNNClassifier(k, p=p, weights=weights, algorithm="brute")
     model = (make_pipeline(StandardScaler(), model) if scale else model).fit(X, y)
-    places = grid(regions_view(X), cells)[::17]
+    places = grid(scatter_view(X), cells)[::17]
     np.testing.assert_array_equal(np.unique(y)[regions_at(explorer.figure, places)], model.predict(places))
     accuracies = [model.score(X, y)]
     if k <= 0.8 * len(X):
         accuracies += [kd.select_k(X, y, ks=[k], p=p, weights=weights, standardize=scale).best_score]
-    assert words(explorer.figure, "accuracy") == [f"{accuracy:.1%}" for accuracy in accuracies]
+    assert words(explorer.figure, "score") == [f"{accuracy:.1%}" for accuracy in accuracies]
 
 
 def test_every_control_gives_the_classifiers_regions_and_scores():
@@ -47,7 +48,7 @@ def test_k_reaches_every_row_and_then_one_class_takes_the_plane():
     assert colour_at(explorer, ax, (1.5, 1)).argmax() == 0
     explorer.controls["k"].value = explorer.controls["k"].max
     assert colour_at(explorer, ax, (1.5, 1)).argmax() == 2
-    assert words(explorer.figure, "accuracy") == ["60.0%"]
+    assert words(explorer.figure, "score") == ["60.0%"]
     assert "k is too large for the folds" in explorer.texts
     assert "x_feature" not in explorer.controls
 
@@ -84,7 +85,7 @@ def test_a_landslide_is_never_wrong(seed, k, p, weights, cells):
     random = np.random.default_rng(seed)
     codes = random.integers(0, 3, 60)
     X = (random.normal(size=(60, 2)) + 3 * codes[:, None]).round()  # Whole numbers bring ties.
-    places, ks = grid(regions_view(X), cells), range(k, k + 2)
+    places, ks = grid(scatter_view(X), cells), range(k, k + 2)
     sure = landslides(kd.LinearScan(X), codes, places, ks, p, weights)
     for each in ks:
         expected = (
@@ -97,16 +98,16 @@ def test_a_landslide_is_never_wrong(seed, k, p, weights, cells):
 def test_much_of_an_easy_picture_is_a_landslide(weights):
     iris = kd.load_iris()
     X, codes = iris.X[:, 2:], np.unique(iris.y, return_inverse=True)[1]
-    sure = landslides(kd.LinearScan(X), codes, grid(regions_view(X), CELLS), range(5, 6), 2, weights)
+    sure = landslides(kd.LinearScan(X), codes, grid(scatter_view(X), CELLS), range(5, 6), 2, weights)
     assert np.mean(sure != CONTESTED) > 1 / 3
 
 
 def test_in_a_notebook_the_first_move_starts_the_compiler_in_another_process(monkeypatch):
     commands = queue.Queue()
-    monkeypatch.setattr(polls, "get_ipython", object)
-    monkeypatch.setattr(polls.auto, "is_compiled", bool)
-    monkeypatch.setattr(polls.subprocess, "run", lambda command, **options: commands.put(command))
-    polls.compile_meanwhile.cache_clear()
+    monkeypatch.setattr(compiling, "get_ipython", object)
+    monkeypatch.setattr(compiling.auto, "is_compiled", bool)
+    monkeypatch.setattr(compiling.subprocess, "run", lambda command, **options: commands.put(command))
+    compiling.compile_meanwhile.cache_clear()
     explorer = kd.explore.decision_regions(*FLIP, 1)
     assert commands.empty()
     explorer.controls["k"].value = 2

@@ -29,9 +29,10 @@ def test_a_large_table_is_cut_down_and_says_so():
     assert axes[0].figure.get_suptitle() == "Showing 12 of 13 features, 10 of 12 classes, 2,000 of 6,000 rows"
 
 
-def test_predictions_go_up_the_side():
-    ax = kd.plot.predicted_against_true([1, 2], [3, 0])
-    assert drawn(ax, "points").tolist() == [[1, 3], [2, 0]]
-    assert drawn(ax, "diagonal").tolist() == [[0, 0], [3, 3]]
-    with pytest.raises(ValueError, match="true has 2 values and predicted has 1"):
-        kd.plot.predicted_against_true([1, 2], [3])
+def test_many_predictions_are_sampled_and_the_title_says_so():
+    ax = kd.plot.predictions(range(30_000), range(1, 30_001), title="Test rows")
+    true, predicted = drawn(ax, "points").T
+    assert (predicted - true).tolist() == [1] * 2000
+    assert ax.get_title() == "Test rows\nShowing 2,000 of 30,000 rows"
+    with pytest.raises(ValueError, match="true has 2 values, but predicted has 1"):
+        kd.plot.predictions([1, 2], [3])

@@ -5,7 +5,8 @@ import pytest
 from matplotlib.colors import to_rgb
 
 import kdlearn as kd
-from kdlearn.plot.regions import grid, regions_view
+from kdlearn.plot.plane import scatter_view
+from kdlearn.plot.regions import grid
 from tests import oracle
 from tests.plot.drawn import FLIP, SEVEN, SIX, ball, boxes, marked, parts, regions_at, words
 
@@ -70,7 +71,7 @@ def test_the_ball_reaches_the_nearer_candidate(p, nearer, radius):
 def test_regions_are_the_classifiers_predictions(options):
     random = np.random.default_rng(0)
     X, y = random.normal(size=(30, 2)) * (1, 9), random.integers(0, 3, 30)
-    places = grid(regions_view(X), 400)[::53]
+    places = grid(scatter_view(X), 400)[::53]
     ax = kd.plot.decision_regions(X, y, 4, ax=kd.plot.panels(1, size=(9, 6))[0], **options)
     scale = X.std(axis=0) if options.get("standardize") else 1
     model = kd.KNNClassifier(4, p=options.get("p", 2), weights=options.get("weights", "uniform"))

@@ -1,7 +1,6 @@
 """A box query, and the part of the tree that it visits."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,7 +11,7 @@ from . import plane, style
 from .boxes import fill_boxes, frame_tree
 from .figure import axes_for
 from .nodes import Labels, boxes_of, children, names_of, nodes_of, points_of
-from .steps import PRUNED_BOX, draw_planes, entries, looks
+from .steps import PRUNED_BOX, PRUNED_SWATCH, draw_planes, looks
 
 __all__ = ["box_query"]
 
@@ -58,13 +57,7 @@ def box_query(
     }
     for state, members in states.items():
         style.mark(ax, points_of(members), looks(plane.marker_size(len(nodes)) * 0.9)[state], gid=state)
-    key: dict[object, Any] = dict(entries(mid_search=False))
-    style.legend(
-        ax,
-        [
-            ("in the box", looks(8)["best"]),
-            ("visited, outside", looks(8)["measured"]),
-            ("pruned", key["pruned"]),
-        ],
-    )
+    key = looks(8)
+    pruned = key["pruned"] | PRUNED_SWATCH
+    style.legend(ax, [("in the box", key["best"]), ("visited, outside", key["measured"]), ("pruned", pruned)])
     return ax

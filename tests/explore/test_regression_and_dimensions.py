@@ -21,7 +21,7 @@ def test_the_curve_and_both_errors_follow_k_and_weights(weights):
         assert heights == pytest.approx(peer.predict(across[:, None]))
         folds = KFold(5, shuffle=True, random_state=0)
         held_out = -cross_val_score(peer, X, Y, cv=folds, scoring="neg_mean_squared_error").mean()
-        errors = [float(text) for text in words(explorer.figure, "error")]
+        errors = [float(text) for text in words(explorer.figure, "score")]
         assert errors == pytest.approx([np.mean((peer.predict(X) - Y) ** 2), held_out], rel=0.005)
     assert ("k = 33, distance weights" if weights == "distance" else "k = 33") in explorer.texts
 
@@ -29,7 +29,7 @@ def test_the_curve_and_both_errors_follow_k_and_weights(weights):
 def test_at_the_largest_k_the_curve_is_the_mean_and_the_folds_have_no_score():
     explorer = kd.explore.regression(X, Y)
     explorer.controls["k"].value = explorer.controls["k"].max
-    assert words(explorer.figure, "error") == [f"{Y.var():.3g}"]
+    assert words(explorer.figure, "score") == [f"{Y.var():.3g}"]
     assert "k is too large for the folds" in explorer.texts
     red, _, blue = colour_at(explorer, explorer.figure.axes[1], (0.1, Y.mean()))
     assert red > 2 * blue
@@ -45,13 +45,13 @@ def test_the_query_takes_its_neighbours_along():
 
 
 def test_a_table_of_equal_rows_can_be_explored():
-    assert words(kd.explore.regression([1] * 5, [2] * 5, 2).figure, "error") == ["0", "0"]
+    assert words(kd.explore.regression([1] * 5, [2] * 5, 2).figure, "score") == ["0", "0"]
 
 
 def test_the_histogram_follows_d_and_n():
     explorer = kd.explore.distances()
     query, *points = np.random.default_rng(0).random((100, 10_001)).T
-    for d, N in [(1, 10), (1, 10_000), (30, 1000), (100, 100), (100, 10_000)]:
+    for d, N in [(1, 10), (1, 10_000), (6, 500), (30, 1000), (100, 100), (100, 10_000)]:
         explorer.controls["d"].value, explorer.controls["N"].value = d, N
         lengths = np.linalg.norm(np.array(points)[:N, :d] - query[:d], axis=1)
         ratio = lengths.min() / lengths.max()
@@ -78,8 +78,8 @@ def test_in_many_dimensions_the_near_side_of_the_picture_empties():
         (lambda: kd.explore.regression(np.c_[X, X], Y), "one column"),
         (lambda: kd.explore.regression(range(1001), range(1001)), "at most 1,000"),
         (lambda: kd.explore.regression(X, Y, weights="near"), "weights"),
-        (lambda: kd.explore.distances(6), "d must be one of"),
-        (lambda: kd.explore.distances(2, 10**9), "N must be one of"),
+        (lambda: kd.explore.distances(2.5), "whole number"),
+        (lambda: kd.explore.distances(2, 10**9), "N up to 10,000"),
     ],
 )
 def test_what_cannot_be_explored_is_refused(make, message):

@@ -1,4 +1,4 @@
-"""Pictures of regression: the curve that the neighbours make, and predictions against the truth."""
+"""The curve that the neighbours make when they predict a number from one feature."""
 
 from __future__ import annotations
 
@@ -10,14 +10,15 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from ..validation import Floats, as_numbers, as_point, check_k
+from ..validation import Floats, as_point, check_k
 from . import plane, style
 from .figure import axes_for
+from .settings import settings_text
 
 if TYPE_CHECKING:
     from ..learn.regressor import KNNRegressor
 
-__all__ = ["predictions", "regression"]
+__all__ = ["regression"]
 
 MAX_POINTS = 2_000
 CURVE_STEPS = 600
@@ -46,7 +47,7 @@ def regression(
     box, model = regression_view(rows, span, place), fit(rows, k, weights)
 
     ax = axes_for(ax, (7, 3.6))
-    plane.frame(ax, box, names, settings_text(k, weights) if title is None else title, equal=False)
+    plane.frame(ax, box, names, settings_text(k, weights=weights) if title is None else title, equal=False)
     draw_rows(ax, rows)
     draw_curve(ax, model, rows)
     if place is not None:
@@ -55,36 +56,9 @@ def regression(
     return ax
 
 
-def predictions(
-    true: ArrayLike,
-    predicted: ArrayLike,
-    *,
-    name: str = "value",
-    title: str | None = None,
-    ax: Axes | None = None,
-) -> Axes:
-    """Each prediction against its true value, with the diagonal on which perfect ones would lie."""
-    rows = as_rows(true, predicted, ("true", "predicted"), plane.MAX_POINTS)
-    box = plane.view([(rows.min(),) * 2, (rows.max(),) * 2], margin=0.06)
-    diagonal = {"color": style.MUTED, "lw": 1, "ls": "--"}
-
-    ax = axes_for(ax, (5.6, 3.9))
-    plane.frame(ax, box, (f"true {name}", f"predicted {name}"), title)
-    style.mark(ax, box, diagonal, gid="diagonal", zorder=2)
-    style.mark(ax, rows, style.marker("o", style.BLUE, plane.marker_size(len(rows))), gid="points")
-    style.legend(ax, [("exactly right", diagonal)])
-    return ax
-
-
-def as_rows(x: ArrayLike, y: ArrayLike, names: Sequence[str] = "xy", limit: int = MAX_POINTS) -> Floats:
-    """Two columns of numbers, side by side."""
-    columns = [as_numbers(values, name) for values, name in zip((x, y), names, strict=True)]
-    for column, name in zip(columns, names, strict=True):
-        if column.size != len(column):
-            raise ValueError(f"{name} must be one column, not {column.shape[1]}. Choose one, as in X[:, 0].")
-    if len(columns[0]) != len(columns[1]):
-        raise ValueError(f"{names[0]} has {len(columns[0])} values, but {names[1]} has {len(columns[1])}.")
-    return plane.as_plane(np.column_stack(columns), names[0], limit)
+def as_rows(x: ArrayLike, y: ArrayLike, limit: int = MAX_POINTS) -> Floats:
+    """The feature and the target, side by side."""
+    return plane.as_plane(plane.side_by_side(x=x, y=y), "x", limit)
 
 
 def as_place(query: ArrayLike) -> float:
@@ -107,11 +81,6 @@ def fit(rows: Floats, k: int, weights: str) -> KNNRegressor:
     return KNNRegressor(check_k(k, len(rows)), weights=weights, algorithm="brute").fit(
         rows[:, :1], rows[:, 1]
     )
-
-
-def settings_text(k: int, weights: str) -> str:
-    """The model in a few words."""
-    return f"k = {k}" + ", distance weights" * (weights == "distance")
 
 
 def draw_rows(ax: Axes, rows: Floats) -> None:

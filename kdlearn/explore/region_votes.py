@@ -1,27 +1,23 @@
 """The predictions behind the decision regions, kept so that moving k seldom needs a new search."""
 
 import math
-import subprocess
-import sys
-import threading
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from IPython import get_ipython
 from numpy.typing import NDArray
 
 from ..learn.folds import make_splitter, standardise
 from ..learn.voting import neighbour_weights, winners
-from ..plot.landslides import CONTESTED, landslides
 from ..plot.regions import grid
+from ..plot.sure_cells import CONTESTED, landslides
 from ..search import auto
 from ..validation import Floats, Rows
+from .scores import FOLDS
 
-FOLDS = 5
 # The grid has CELLS points a side up to k = FINE_K. It loses half its points each time k doubles again.
 CELLS, FINE_K = 200, 200
 
@@ -125,11 +121,3 @@ def make_folds(codes: Rows) -> Folds:
     with warnings.catch_warnings(action="ignore"):  # A worked example has fewer rows in a class than folds.
         splitter = make_splitter(min(FOLDS, len(codes)), len(codes), np.unique(codes), codes, 0)
         return list(splitter.split(codes, codes))
-
-
-@cache
-def compile_meanwhile() -> None:
-    """Fill the compiler's cache from another process, so that the sliders keep moving while it works."""
-    if get_ipython() and not auto.is_compiled():
-        command = [sys.executable, "-P", "-c", "from kdlearn.search.auto import warm_up; warm_up()"]
-        threading.Thread(target=lambda: subprocess.run(command, capture_output=True), daemon=True).start()

@@ -1,0 +1,82 @@
+"""The regression curve under k and weights, with two errors beside it."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from ..learn.selection import select_k
+from ..learn.voting import WEIGHTS
+from ..plot import plane
+from ..plot import regression_curve as curve
+from ..plot.settings import settings_text
+from ..validation import Floats
+from .base import Explorer, Frame
+from .controls import LONG, choice, coordinate_slider, k_slider
+from .page import Page
+from .scores import FOLDS, ScoreBars
+
+__all__ = ["regression"]
+
+MAX_POINTS = 1_000
+
+
+def regression(
+    x: ArrayLike,
+    y: ArrayLike,
+    k: int = 5,
+    *,
+    weights: str = "uniform",
+    query: float | None = None,
+    span: tuple[float, float] | None = None,
+    names: Sequence[object] | None = None,
+) -> Explorer:
+    """What `KNNRegressor` predicts from one feature, and its training and cross-validated error.
+
+    The controls are `k`, `weights` and `query`, a value of x that starts at a middling row if none is given.
+    `span` is a lowest and a highest x to keep in view. The errors are mean squared errors, and the folds are
+    those of `select_k`.
+    """
+    rows, axis_names = curve.as_rows(x, y, limit=MAX_POINTS), plane.axis_names(names)
+    if len(rows) < FOLDS:
+        raise ValueError(f"Scoring on {FOLDS} folds needs {FOLDS} rows or more, not {len(rows)}.")
+    feature, targets = rows[:, :1], rows[:, 1]
+    start = curve.as_place(np.sort(feature, axis=0)[len(rows) // 2] if query is None else query)
+    box = curve.regression_view(rows, span, start)
+    controls = {
+        "k": k_slider(k, len(rows), width=LONG),
+        "weights": choice("weights", WEIGHTS, weights),
+        "query": coordinate_slider("query", start, box[:, 0], 500),
+    }
+    ks = range(1, len(rows) - math.ceil(len(rows) / FOLDS) + 1)
+
+    @cache
+    def held_out_errors(weights: str) -> Floats:
+        return select_k(feature, targets, ks=ks, cv=FOLDS, weights=weights, task="regression").scores
+
+    # A full bar is the error of always answering with the mean, unless some k does worse than that.
+    worst = max(targets.var(), *(held_out_errors(option).max() for option in WEIGHTS)) or 1
+
+    def stage(figure: Figure) -> Frame:
+        page = Page(figure)
+        ax = page.axes(68, 44, 480, 320)
+        plane.frame(ax, box, axis_names, None, equal=False)
+        curve.draw_rows(ax, rows)
+        page.legend(568, 226, curve.legend_entries(with_query=True))
+        bars = ScoreBars(page, "Mean squared error", 572, 170, full=worst, form=".3g")
+
+        def frame(k: int, weights: str, query: float) -> None:
+            model = curve.fit(rows, k, weights)
+            at_rows = curve.draw_curve(ax, model, rows)
+            predicted = curve.draw_query(ax, model, rows, query)
+            page.heading(
+                settings_text(k, weights=weights), f"at {query:.6g}, the prediction is {predicted:.4g}"
+            )
+            bars.draw(np.mean((at_rows - targets) ** 2), held_out_errors(weights)[k - 1] if k in ks else None)
+
+        return frame
+
+    return Explorer("regression", controls, stage, size=(760, 416))
