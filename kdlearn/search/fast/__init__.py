@@ -1,7 +1,11 @@
-"""The compiled kd-tree. Start with `layout`, then read `build` and the function `walk` in `search`.
+"""The compiled kd-tree. Read it in this order.
 
-Python    tree (the index), packed (its arrays and threads), shortcut, costs, cache, kernels
-Building  build, planes
-Searching search, order, shortlist, sorting, metric
-Machinery jit, lanes, coarse: what numba lacks for measuring 16 points at once
+1. `layout`: the four arrays that are the tree.
+2. `build`, then `planes`: how they are filled.
+3. `walk`: the one search loop. It uses `metric` for distances, and `shortlist` and `sorting` for the k best.
+4. `search` and `order`: a batch of queries, in tree order.
+5. `tree`, `packed`, `shortcut` and `costs`: the Python around the kernels.
+
+The rest is machinery. `lanes` and `coarse` let numba work on 16 numbers at once, and `jit`, `kernels` and
+`cache` compile it all.
 """

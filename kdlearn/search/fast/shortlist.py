@@ -16,6 +16,7 @@ from .layout import LANES, MAX_POINTS, Tree
 from .metric import Metric, beyond, exact_distance
 from .sorting import count_below, precedes, sort
 
+# Up to this k, few of the nearest share a lane.
 FEW_NEIGHBOURS = 11
 
 
@@ -28,6 +29,26 @@ class Shortlist(NamedTuple):
     spare: Any
     distances: Any
     rows: Any
+
+
+@spliced
+def consider(
+    shortlist: Shortlist, length: int, due: int, limit: float, leaf: Any, metric: Metric
+) -> tuple[int, int, float]:
+    """Add a measured leaf's hopeful points, and trim the list if it is due. Return length, due and limit."""
+    keys, count, size, first_spot = leaf
+    k = shortlist.k
+    if k <= count and (k == 1 or limit == math.inf):  # The leaf alone gives a limit, before any is listed.
+        limit, due = min(limit, kth_limit(keys, count, k, metric, shortlist.spare)), 2 * k + 2
+    chosen = all_at_most(keys, count, limit)
+    # Of an oversized leaf's equal points, only the first k can matter.
+    for copy in range(min(size, k) if count < size and chosen else 1):
+        length = append(shortlist, length, keys, chosen, first_spot + copy)
+    if length >= due:
+        limit = min(limit, kth_limit(shortlist.keys, length, k, metric, shortlist.spare))
+        length = drop_beyond(shortlist, length, limit)
+        due = max(k, length) + 2 + k // 2
+    return length, due, limit
 
 
 @inline
