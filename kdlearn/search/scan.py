@@ -11,7 +11,7 @@ from . import blocks
 from .base import NEIGHBOUR_BYTES, Index, Matches, gather
 
 # The most coordinates to compare between two chances to hear Ctrl-C.
-MOST_COORDINATES = 2**23
+MOST_COORDINATES = 2**21
 
 
 class LinearScan(Index):

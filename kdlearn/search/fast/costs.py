@@ -25,3 +25,8 @@ def query_seconds(n: int, d: int, k: int, p: float, share: float = 1) -> float:
         + k * (3e-8 if p in (1, 2, math.inf) else 4e-8 * d)
         + share * scan_seconds(points_measured(n, d, k), d, p)
     )
+
+
+def longest_seconds(n: int, d: int, k: int, p: float) -> float:
+    """The most that one query should take, if every point has to be measured exactly."""
+    return n * d * (1e-9 if p in (1, 2, math.inf) else 2.5e-8) + 2e-7 * k

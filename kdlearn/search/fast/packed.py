@@ -110,8 +110,7 @@ class PackedTree:
         worth_a_trial = self.n * self.d > 2 * CACHED_COORDINATES and self.d > 8 and request.k <= 2 * LEAF_SIZE
         found = np.zeros(m, dtype=np.intp) if worth_a_trial and not len(counts) else counts
         spans = blocks.share(m, max(64, min(MOST_QUERIES, int(0.2 / each))), workers, m * each)
-        longest_call = costs.scan_seconds(self.n, self.d, request.p) + 1e-7 * request.k * self.d
-        blocks.run(job, spans, workers, longest_call)
+        blocks.run(job, spans, workers, costs.longest_seconds(self.n, self.d, request.k, request.p))
         return total_effort
 
     def _order(self, queries: Floats, span: slice) -> tuple[Rows, Rows]:

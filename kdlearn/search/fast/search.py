@@ -11,7 +11,7 @@ from .shortlist import Shortlist
 from .walk import walk
 
 # After about this many coordinates the kernel returns, so that Python can hear Ctrl-C.
-EFFORT_PER_CALL = 30_000_000
+EFFORT_PER_CALL = 8_000_000
 
 
 def search(

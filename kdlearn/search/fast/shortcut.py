@@ -45,7 +45,8 @@ class Shortcut:
         self._tree, self._allowed, self._d, self._most_k = tree, allowed, d, min(n, MOST_NEIGHBOURS)
         self._kernel = partial(kernels().search, *tree.arguments)
         worth_a_thread = int(WORTH_A_THREAD_SECONDS / costs.query_seconds(n, d, 1, 2))
-        brief = tree.height <= MOST_HEIGHT and costs.scan_seconds(n, d, p=3) < LONGEST_CALL_SECONDS
+        brief = tree.height <= MOST_HEIGHT and costs.longest_seconds(n, d, 1, p=2) < LONGEST_CALL_SECONDS
+        self._any_p = costs.longest_seconds(n, d, 1, p=3) < LONGEST_CALL_SECONDS
         self._most_queries = max(1, min(worth_a_thread, MOST_QUERIES)) if allowed and brief else 0
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -61,7 +62,7 @@ class Shortcut:
             and type(k) is type(workers) is int
             and (0 < k <= self._most_k or counts is not NO_ROWS)
             and (type(p) is int or type(p) is float)
-            and p >= 1
+            and (p >= 1 if self._any_p else p in (1, 2, inf))
             and workers
         ):
             return None
