@@ -1,15 +1,16 @@
 """A search among buckets, as their size, the pruning test and the query change."""
 
 from collections.abc import Sequence
+from functools import partial
 
-import ipywidgets as widgets
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..plot import leaves, plane
+from ..validation import check_count
 from .base import Explorer, Frame
-from .controls import choice, labelled, query_sliders
+from .controls import StopSlider, choice, query_sliders
 from .page import Page
 
 __all__ = ["buckets"]
@@ -26,8 +27,8 @@ def buckets(points: ArrayLike, query: ArrayLike, *, names: Sequence[object] | No
     table, start = plane.as_plane(points, "points", MAX_POINTS), plane.as_query(query, points)
     view, axis_names = leaves.view_of(table, start), plane.axis_names(names, points)
     controls = {
-        "size": widgets.SelectionSlider(
-            options=SIZES, value=16, tooltip="The most points in a bucket", **labelled("size")
+        "size": StopSlider(
+            "size", 16, SIZES, partial(check_count, name="size"), "The most points in a bucket"
         ),
         "test": choice("test", leaves.TESTS, "planes"),
         **query_sliders(start, view),

@@ -18,6 +18,8 @@ from .textbook.tree import KDTree
 # About how long it takes to import numba and load the kernels from its cache, or to compile them.
 LOAD_SECONDS = 0.5
 COMPILE_SECONDS = 7.0
+# Batches that would gain less than this never bring in numba, however many there are.
+SMALL_GAIN_SECONDS = 3e-4
 # A tree is built on trial when it would add no more than this share to the time taken without it.
 TRIAL_SHARE = 0.15
 PROBES = 7
@@ -28,7 +30,7 @@ class AutoIndex(ProductScan):
     """An index that answers each batch by scanning, by matrix products or with the compiled tree.
 
     The tree has to be built, and its kernels loaded. Each price is paid once the time lost by doing without
-    has grown as large, in one batch or over many. That never costs over twice what foresight would.
+    has grown as large, in one batch or over many.
 
     >>> AutoIndex([[0, 0], [3, 4], [1, 0]]).query([0, 0], k=2)
     (array([0., 1.]), array([0, 2]))
@@ -53,7 +55,7 @@ class AutoIndex(ProductScan):
             seconds += max(0, products.rounding_seconds(n, d) - self._spent_without_tree)
         if p != 2 or products.fallback_seconds(m, n, d, k, p) < seconds:
             return self._fallback(m, k, p, workers)._nearest(queries, k, p, workers)
-        self._try_tree(queries, k, seconds)
+        self._try_tree(queries, k, seconds, workers)
         if tree := self._tree_if_quicker(seconds, m, k, p, workers):
             return tree._nearest(queries, k, p, workers)
         return super()._nearest(queries, k, p, workers)
@@ -81,16 +83,18 @@ class AutoIndex(ProductScan):
                 self._tree = FastKDTree._of_prepared(self._table)
         return self._tree if gain > 0 else None
 
-    def _try_tree(self, queries: Floats, k: int, seconds: float) -> None:
+    def _try_tree(self, queries: Floats, k: int, seconds: float, workers: int) -> None:
         """Real tables often lie close to a surface of few dimensions. Only a trial can tell."""
-        n, d = len(self), self.dimensions
+        m, n, d = len(queries), len(self), self.dimensions
         if self._share_measured is not None or d < FEWEST_COLUMNS_TO_TRY:
             return
         spare = TRIAL_SHARE * (self._spent_without_tree + seconds)
         if _kernels_cost_under(spare - costs.build_seconds(n, d) - PROBES * costs.scan_seconds(n, d, 2)):
-            self._tree = tree = self._tree or FastKDTree._of_prepared(self._table)
-            effort = tree._effort(queries[:: -(-len(queries) // PROBES)], k, 2.0)
+            tree = self._tree or FastKDTree._of_prepared(self._table)
+            effort = tree._effort(queries[:: -(-m // PROBES)], k, 2.0)
             self._share_measured = effort / (d * costs.points_measured(n, d, k))
+            if _shared(m * costs.query_seconds(n, d, k, 2, self._share_measured), m, workers) < seconds:
+                self._tree = tree
 
 
 _INDEXES: dict[str, type[Index]] = {
@@ -133,5 +137,7 @@ def _kernels_cost_under(seconds: float) -> bool:
 
 
 def _kernels_earned(gain: float) -> bool:
+    if gain < SMALL_GAIN_SECONDS:
+        return is_warm()
     AutoIndex._lost_without_kernels += gain
     return _kernels_cost_under(AutoIndex._lost_without_kernels)

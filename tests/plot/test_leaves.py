@@ -32,11 +32,11 @@ def test_boxes_open_fewer_buckets_than_planes_for_a_distant_query():
 
 def test_the_explorer_follows_each_control():
     explorer = kd.explore.buckets(POINTS, (2, 1.5))
-    for name, value in [("test", "boxes"), ("size", 4), ("query_x", 0.5), ("query_y", 0.5)]:
+    for name, value in [("test", "boxes"), ("size", 5), ("query_x", 0.5), ("query_y", 0.5)]:
         before = explorer.png
         explorer.controls[name].value = value
         assert explorer.png != before
-    assert kd.plot.buckets(POINTS, (0.5, 0.5), 4, test="boxes").get_title() in explorer.texts
+    assert kd.plot.buckets(POINTS, (0.5, 0.5), 5, test="boxes").get_title() in explorer.texts
 
 
 @pytest.mark.parametrize(

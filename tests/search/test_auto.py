@@ -57,8 +57,8 @@ def test_a_trial_tells_a_flat_table_from_one_that_fills_its_columns(flat):
     table = rng.random((24_000, 2)) @ rng.normal(size=(2, 32)) if flat else rng.random((24_000, 32))
     index = AutoIndex(table[4000:])
     index.query(table[:4000], 3)
-    assert index._tree is not None
-    assert ("_rounded" not in vars(index)) == flat
+    assert index._share_measured is not None
+    assert (index._tree is not None) == ("_rounded" not in vars(index)) == flat
 
 
 def test_many_small_queries_earn_a_tree():
@@ -83,6 +83,11 @@ for data in (kd.load_iris(), kd.load_digits()):
     kd.KNNClassifier().fit(data.X, data.y).predict(data.X)
     kd.select_k(data.X, data.y)
 kd.KNNRegressor(p=3).fit(rng.random((500, 4)), rng.random(500)).predict(rng.random((100, 4)))
+index = auto.AutoIndex(rng.random((3000, 3)))
+auto.LOAD_SECONDS = 1e-3
+auto.AutoIndex._lost_without_kernels = 0
+for query in rng.random((500, 3)):
+    index.query(query)
 print(auto.is_compiled(), auto.is_warm(), "numba" in sys.modules)"""
     assert python(code).stdout.split() == ["True", "False", "False"]
 
