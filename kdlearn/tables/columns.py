@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from kdlearn.tables.grid import Grid
 from kdlearn.tables.names import is_unnamed, named_like_identifier
 from kdlearn.tables.numerals import (
+    LARGEST_EXACT,
     MARK_NAMES,
     MISSING,
     MISSING_NUMBER,
     find_decimal,
     is_ambiguous,
     is_number,
+    is_rounded,
     is_word,
     mostly_numbers,
     tidy,
@@ -25,6 +27,8 @@ from kdlearn.tables.numerals import (
 
 TRUTH = {"false": 0.0, "true": 1.0}
 MOST_NUMBERED_CLASSES = 20
+CODE = re.compile(r"\d+|\d+[.,]\d*[1-9]0*")
+SPARE_ZEROS = re.compile(r"^0+(?=\d)|([.,]\d*?)0+$")
 # A NumPy array of text gives every row the room of the longest label.
 LONGEST_PACKED_LABEL = 40
 
@@ -43,7 +47,10 @@ class Column:
             return "empty"
         if self.is_numeric():
             return "an identifier" if self.looks_like_identifier() and self._is_unique() else None
-        example = self._spread_sample()[0]
+        sample = self._spread_sample()
+        if _are_truths(sample):
+            return "true/false: list it in features= to use it as 1 and 0"
+        example = sample[0]
         return f"text, such as {example[:20]!r}" if re.search(r"\d", example) else "text"
 
     def is_empty(self) -> bool:
@@ -71,6 +78,8 @@ class Column:
         values = self.cells.to_numpy() if self.is_parsed else self._convert()
         if values.dtype.kind == "f" and (infinite := np.isinf(values)).any():
             raise self._bad_cell(infinite, "is infinite or too large to hold. Correct it, or write NA.")
+        if values.dtype.kind != "f" or not self.is_parsed:
+            self._check_exact(values)
         return values
 
     def missing_targets(self) -> NDArray[np.bool_]:
@@ -89,7 +98,7 @@ class Column:
                 values.astype(np.int64) if values.dtype.kind == "f" and _is_whole(values) else values.copy()
             )
         codes, labels = self._distinct[0][rows], self.labels[:-1]
-        if all(label.lower() in TRUTH or label in MISSING for label in labels):
+        if _are_truths(labels):
             return np.array([label.lower() == "true" for label in labels])[codes]
         packed = max(map(len, labels)) <= LONGEST_PACKED_LABEL
         return np.array(labels, dtype=str if packed else object).take(codes, mode="clip")
@@ -100,8 +109,18 @@ class Column:
         return [unicodedata.normalize("NFC", cell).strip() for cell in self._distinct[1]]
 
     @cached_property
+    def twins(self) -> list[tuple[str, str]]:
+        """Pairs of cells that differ only by zeros, as 01 and 1 or 1.1 and 1.10 do. 2.0 is plainly 2."""
+        first_seen: dict[str, str] = {}
+        cells = [] if self.is_parsed else filter(CODE.fullmatch, self.labels)
+        pairs = ((first_seen.setdefault(SPARE_ZEROS.sub(r"\1", cell), cell), cell) for cell in cells)
+        return [(first, cell) for first, cell in pairs if first != cell]
+
+    @cached_property
     def _targets_are_numbers(self) -> bool:
-        return self.is_numeric() and not self._mixes_numbers_and_classes()
+        return self.is_parsed or (
+            self.is_numeric() and not self._holds_codes() and not self._mixes_numbers_and_classes()
+        )
 
     @cached_property
     def _distinct(self) -> tuple[NDArray[np.integer], list[str]]:
@@ -126,10 +145,25 @@ class Column:
                 break
         return present
 
+    def _holds_codes(self) -> bool:
+        """Whether the cells are names of classes that would merge or change if they were read as numbers."""
+        few = len(self.labels) - 1 <= min(MOST_NUMBERED_CLASSES, len(self.cells) / 2)
+        padded = any(re.match(r"0\d", cell) for pair in self.twins for cell in pair)
+        return padded or (few and bool(self.twins)) or any(map(is_rounded, self.labels))
+
+    def _check_exact(self, values: NDArray) -> None:
+        huge = np.flatnonzero((values >= LARGEST_EXACT) | (values <= -LARGEST_EXACT))
+        rounded = np.zeros(len(values), dtype=bool)
+        rounded[huge] = [is_rounded(tidy(str(cell))) for cell in self.cells.iloc[huge]]
+        if rounded.any():
+            raise self._bad_cell(
+                rounded,
+                "has too many digits to hold exactly. Subtract a constant from the column, "
+                "or use features= to leave it out.",
+            )
+
     def _mixes_numbers_and_classes(self) -> bool:
         """Whether the words among the numbers are classes, as in 1, 2, 3, "4 or more", and not typos."""
-        if self.is_parsed:
-            return False
         codes, cells = self._distinct
         cells = [tidy(cell) for cell in cells]
         numbers = list(filter(is_number, cells))
@@ -147,7 +181,7 @@ class Column:
     def _convert(self) -> NDArray[np.float64]:
         codes, written = self._distinct
         cells = [tidy(cell) for cell in written]
-        if all(cell.lower() in TRUTH or cell in MISSING for cell in cells):
+        if _are_truths(cells):
             return np.array([TRUTH.get(cell.lower(), np.nan) for cell in cells])[codes]
         decimal = self.grid.decimal or find_decimal(cells, self.grid.separator)
         if decimal is None:
@@ -177,7 +211,13 @@ class Column:
         return ValueError(f"line {self.cells.index[row]}, column {self.name!r}: {cell!r} {problem}{others}")
 
 
+def _are_truths(cells: list[str]) -> bool:
+    return all(cell.lower() in TRUTH or cell in MISSING for cell in cells)
+
+
 def _is_whole(values: NDArray) -> bool:
     """Whether every value that is not missing is a whole number that a float holds exactly."""
     parts = (values[:100], values) if values.dtype.kind == "f" else ()  # The first few usually settle it.
-    return not any(((np.abs(part - np.rint(part)) > 0) | (np.abs(part) > 2**53)).any() for part in parts)
+    return not any(
+        ((np.abs(part - np.rint(part)) > 0) | (np.abs(part) > LARGEST_EXACT)).any() for part in parts
+    )

@@ -38,5 +38,14 @@ def label_doubts(labels: Sequence[str], rows: int) -> Iterator[str]:
             return
 
 
+def spelling_doubts(target: Column, y: NDArray) -> Iterator[str]:
+    """A note on how a target was read that has one number written in two ways."""
+    for first, second in target.twins[:1]:
+        if y.dtype.kind in "UO":
+            yield f"Check: {first!r} and {second!r} count as different classes, so the target is text"
+        else:
+            yield f"Check: {first!r} and {second!r} count as one number; put a letter before codes"
+
+
 def _counts_up(values: NDArray[np.float64]) -> bool:
     return bool((np.diff(values) == 1).all())

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
@@ -11,7 +12,15 @@ import numpy as np
 
 MAX_BYTES = 1_000_000_000
 MAX_CELLS = 100_000_000
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+# What the detector may answer, and the codec that then reads the file. Between equally clean readings, the
+# first wins: GB2312 is everyday Chinese, but the rest of GB18030 also fits Western bytes such as those of °C.
+ENCODINGS = {
+    "utf_8": "utf-8-sig",
+    "utf_16": "utf-16",
+    "gb2312": "gb18030",
+    "cp1252": "cp1252",
+    "gb18030": "gb18030",
+}
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 BLOCK_BYTES = 1 << 18
 HEAD_LINES = 250
@@ -66,14 +75,14 @@ def check_size(size: int, limit: int, unit: str) -> None:
         raise ValueError(f"it holds {size:,} {unit}, and the limit is {limit:,}. Save a smaller part of it.")
 
 
-def open_text(path: Path) -> Text:
-    """Count a text file's lines and name its encoding, without holding it in memory."""
+def open_text(path: Path, encoding: str | None) -> Text:
+    """Count a text file's lines, and guess its encoding if none is given, without holding it in memory."""
     line_count, sample = 0, b""
     with path.open("rb") as file:
         while block := file.read(BLOCK_BYTES):
             if not sample and block.startswith(UTF16_MARKS):
                 sample = block
-            elif b"\0" in block and not sample.startswith(UTF16_MARKS):
+            elif b"\0" in block and not (encoding or sample.startswith(UTF16_MARKS)):
                 raise _not_text()
             elif not sample and not block.isascii():
                 block += file.readline(BLOCK_BYTES)
@@ -82,17 +91,32 @@ def open_text(path: Path) -> Text:
                 sample = b"".join(lines[:20] + [line for line in lines[20:] if not line.isascii()])
             line_end = ord("\n" if b"\n" in block else "\r")
             line_count += int(np.count_nonzero(np.frombuffer(block, np.uint8) == line_end))
+    return Text(path, encoding or _guess_encoding(sample), line_count)
+
+
+def check_encoding(encoding: str) -> str:
+    """The codec's usual name. UTF-8 may start with a byte-order mark."""
+    try:
+        "".encode(encoding)  # Refuses a codec that is not for text.
+        name = codecs.lookup(encoding).name
+    except (LookupError, TypeError):
+        raise ValueError(f'encoding must be a name such as "utf-8" or "cp1252", not {encoding!r}.') from None
+    return "utf-8-sig" if name == "utf-8" else name
+
+
+def _guess_encoding(sample: bytes) -> str:
     # Tables look like noise to the default threshold, which was set for prose.
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=10.0)
-    if not matches:
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=10.0)
+    chaos = {name: match.chaos for match in matches for name in match.could_be_from_charset}
+    if not chaos:
         raise _not_text()
     # Bytes are hardly ever valid UTF-8 by chance, however the other readings score.
-    is_utf8 = any("utf_8" in match.could_be_from_charset for match in matches)
-    return Text(path, "utf-8-sig" if is_utf8 else codecs.lookup(matches[0].encoding).name, line_count)
+    best = "utf_8" if "utf_8" in chaos else min(ENCODINGS, key=lambda name: chaos.get(name, math.inf))
+    return ENCODINGS[best]
 
 
 def _not_text() -> ValueError:
     return ValueError(
         "this is a binary file, or text in an encoding that cannot be read. "
-        'Unpack it if it is compressed, or save it as "CSV UTF-8".'
+        'Unpack it if it is compressed, save it as "CSV UTF-8", or pass encoding=.'
     )

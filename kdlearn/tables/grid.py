@@ -10,9 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from kdlearn.tables.files import MAX_CELLS, check_size
+from kdlearn.tables.header import Row
 from kdlearn.tables.layout import Layout
-from kdlearn.tables.names import distinct_names
-from kdlearn.tables.numerals import MISSING, find_decimal, is_ambiguous, mostly_numbers
+from kdlearn.tables.names import ColumnKey, distinct_names
+from kdlearn.tables.numerals import LARGEST_EXACT, MISSING, WHOLE, find_decimal, is_ambiguous, mostly_numbers
 from kdlearn.tables.shapes import (
     check_quotes,
     check_short_rows,
@@ -23,8 +24,10 @@ from kdlearn.tables.shapes import (
 )
 
 MAX_COLUMNS = 20_000
+SMALL_FILE_LINES = 10_000
+# Before 3.1, pandas by default misses a wide row at the start of a chunk, and rounds long numbers wrongly.
 IS_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-LONG_NUMBER = re.compile(r"[\d.,]{17}|\de[+-]?\d", re.IGNORECASE)
+EXACT = {"low_memory": False, "float_precision": "round_trip"} if IS_OLD_PANDAS else {}
 TOTAL = re.compile(r"(grand )?(totals?|sum)\W*|合计|总计", re.IGNORECASE)
 
 
@@ -44,7 +47,7 @@ class Grid:
         return self.columns[0].index.to_numpy(dtype=np.intp)
 
 
-def read_grid(layout: Layout, decimal: str | None) -> Grid:
+def read_grid(layout: Layout, decimal: str | None, target: ColumnKey | None) -> Grid:
     """Parse the rows that the layout points to, less empty rows and a last row of totals."""
     if not layout.rows:
         raise ValueError("there are column names, but no rows of data below them.")
@@ -57,16 +60,23 @@ def read_grid(layout: Layout, decimal: str | None) -> Grid:
         cells = (cell for sample, keep in zip(samples, numeric, strict=True) if keep for cell in sample)
         decimal = find_decimal(cells, layout.separator)
     as_text = {
-        position: "category" if not numeric[position] and 2 * len(set(sample)) < len(sample) else "object"
+        position: "category" if not numeric[position] and _repeats(sample) else "object"
         for position, sample in enumerate(samples)
         if (not numeric[position] and not MISSING.issuperset(sample))
         or (decimal is None and any(is_ambiguous(cell, layout.separator) for cell in sample))
     }
+    # A target that may hold classes is kept as written too, so that 01 and 1 stay apart.
+    at = None if target is None else layout.likely_position(target)
+    if (
+        at is not None
+        and numeric[at]
+        and (layout.text.line_count < SMALL_FILE_LINES or _repeats(samples[at]))
+    ):
+        as_text[at] = "object"
     frame = _parse(layout, widest, decimal, as_text)
-    # Where pandas met a word it has made some cells numbers and left others as text. Get them as written.
-    if mixed := [at for at, kind in frame.dtypes.items() if kind.kind not in "iuf" and at not in as_text]:
+    if again := [at for at in frame if at not in as_text and _needs_its_text(frame[at], samples[at])]:
         del frame
-        frame = _parse(layout, widest, decimal, as_text | dict.fromkeys(mixed, "object"))
+        frame = _parse(layout, widest, decimal, as_text | dict.fromkeys(again, "object"))
     for position in frame.select_dtypes("category"):
         # From 3.1, pandas turns the categories True and False into booleans.
         frame[position] = frame[position].cat.rename_categories(str)
@@ -86,7 +96,11 @@ def read_grid(layout: Layout, decimal: str | None) -> Grid:
         columns = columns[1:]
     check_wide_rows(columns, layout)
     notes += check_short_rows(columns, layout)
-    columns, header = _trim(columns[: layout.width], layout.header)
+    columns, header = _trim(columns[: layout.width], layout)
+    if header is None and columns[-1].name < layout.width - 1:
+        notes.append(
+            f"Check: every line ends with an empty cell, so position -1 is column {len(columns) - 1}"
+        )
     names = distinct_names(header or [""] * len(columns))
     return Grid(columns, header, names, layout.separator, decimal, notes)
 
@@ -115,7 +129,7 @@ def _parse(layout: Layout, width: int, decimal: str | None, types: dict[int, str
                 keep_default_na=False,
                 skipinitialspace=True,
                 skip_blank_lines=False,  # They keep the line numbers true.
-                **(_old_pandas_options(layout) if IS_OLD_PANDAS else {}),
+                **EXACT,
             )
         except pd.errors.ParserError as error:
             if wide := re.search(r"in line (\d+), saw (\d+)", str(error)):
@@ -125,13 +139,16 @@ def _parse(layout: Layout, width: int, decimal: str | None, types: dict[int, str
             raise
 
 
-def _old_pandas_options(layout: Layout) -> dict[str, object]:
-    """Before 3.1, pandas misses a wide row at the start of a chunk, and rounds long numbers wrongly."""
-    # The exact converter is several times slower, and the quick one is exact up to 15 digits.
-    exact = layout.text.line_count < 100_000 or any(
-        LONG_NUMBER.search(cell) for row in layout.rows for cell in row
-    )
-    return {"low_memory": False, "float_precision": "round_trip" if exact else "high"}
+def _repeats(sample: Row) -> bool:
+    return 2 * len(set(sample)) < len(sample)
+
+
+def _needs_its_text(column: pd.Series, sample: Row) -> bool:
+    """Whether pandas met a word among numbers, or has made floats of whole numbers too long for them."""
+    if column.dtype.kind != "f":
+        return column.dtype.kind not in "iu"
+    whole = all(WHOLE.fullmatch(cell) or cell in MISSING for cell in sample)
+    return whole and bool((np.abs(column.to_numpy()) >= LARGEST_EXACT).any())
 
 
 def _drop_empty_rows(frame: pd.DataFrame) -> pd.DataFrame:
@@ -152,11 +169,12 @@ def _ends_with_totals(frame: pd.DataFrame) -> bool:
     )
 
 
-def _trim(columns: list[pd.Series], header: list[str] | None) -> tuple[list[pd.Series], list[str] | None]:
-    """Drop the blank margins to the left and right of the table."""
+def _trim(columns: list[pd.Series], layout: Layout) -> tuple[list[pd.Series], list[str] | None]:
+    """Drop the blank margins to the left and right of the table. A column of NA is no margin."""
+    header = layout.header
 
     def is_used(position: int) -> bool:
-        return bool(header and header[position]) or bool(columns[position].notna().any())
+        return layout.is_written(position) or bool(columns[position].notna().any())
 
     first = next(filter(is_used, range(len(columns))))
     last = next(filter(is_used, reversed(range(len(columns)))))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kdlearn.tables.files import Text
 from kdlearn.tables.header import Row, Top, column_sample
+from kdlearn.tables.names import ColumnKey, distinct_names, find_column
 from kdlearn.tables.separators import close_gaps, find_separator, split, usual_width
 
 
@@ -29,6 +30,20 @@ class Layout:
     def sample(self, position: int) -> Row:
         """Some tidy cells from the top of a column."""
         return column_sample(self.rows, position)
+
+    def is_written(self, position: int) -> bool:
+        """Whether there is anything at the top of a column, be it only a name or NA."""
+        return bool(self.header and self.header[position]) or any(self.sample(position))
+
+    def likely_position(self, column: ColumnKey) -> int | None:
+        """Where a column is in a line, if the first lines show the table's margins and any row names."""
+        written = [position for position in range(self.width) if self.is_written(position)]
+        names = (self.header or [""] * self.width)[written[0] : written[-1] + 1]
+        has_row_names = all(len(row) > self.width and row[-1].strip() for row in self.rows)
+        try:
+            return has_row_names + written[0] + find_column(column, distinct_names(names))
+        except ValueError:
+            return None
 
 
 def find_layout(text: Text, wanted: Sequence[str]) -> Layout:

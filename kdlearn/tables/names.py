@@ -8,6 +8,8 @@ from numbers import Integral
 
 from kdlearn.tables.table import listed
 
+ColumnKey = str | int
+
 _RECORD = "(row|sample|serial|record|case|subject|patient|customer|user|student|item|passenger|obs|sl|sr|s)"
 _COUNTER = "(id|no|nr|num|number|index|idx)"
 IDENTIFIER = re.compile(
@@ -57,8 +59,8 @@ def distinct_names(header: Sequence[str]) -> list[str]:
     ]
 
 
-def find_column(column: str | int, names: Sequence[str]) -> int:
-    """The position of a column that is given by name or by position."""
+def find_column(column: ColumnKey, names: Sequence[str], advice: str = "") -> int:
+    """The position of a column that is given by name or by position. `advice` is for a name not found."""
     if isinstance(column, Integral):
         if not -len(names) <= column < len(names):
             raise ValueError(
@@ -76,6 +78,6 @@ def find_column(column: str | int, names: Sequence[str]) -> int:
     if not found:
         raise ValueError(
             f"there is no column called {column!r}. The columns are: {listed(names, most=60)}. "
-            "A position also works: 0 is the first column and -1 the last."
+            f"A position also works: 0 is the first column and -1 the last. {advice}".strip()
         )
     return found[0]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan"})
 # These could be the names of classes, so they count as missing only among numbers.
@@ -19,6 +20,8 @@ NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 MARK_NAMES = {".": "point", ",": "comma"}
 TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+WHOLE = re.compile(r"[+-]?\d+", re.ASCII)
+LARGEST_EXACT = 2**53
 
 
 def tidy(cell: str) -> str:
@@ -38,6 +41,15 @@ def to_number(cell: str, decimal: str) -> float | None:
 def is_number(cell: str) -> bool:
     """Whether a tidy cell is a number with either decimal mark."""
     return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
+
+
+def is_rounded(cell: str) -> bool:
+    """Whether a tidy cell is a whole number with more digits than a float holds.
+
+    >>> is_rounded("9007199254740993"), is_rounded("9007199254740992"), is_rounded("1e30")
+    (True, False, False)
+    """
+    return len(cell) > 15 and bool(WHOLE.fullmatch(cell)) and Decimal(cell) != Decimal(float(cell))
 
 
 def is_word(cell: str) -> bool:

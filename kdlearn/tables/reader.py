@@ -10,16 +10,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kdlearn.tables.columns import Column
-from kdlearn.tables.doubts import feature_doubts, label_doubts, total_doubts
-from kdlearn.tables.files import check_file, open_text
+from kdlearn.tables.doubts import feature_doubts, label_doubts, spelling_doubts, total_doubts
+from kdlearn.tables.files import check_encoding, check_file, open_text
 from kdlearn.tables.grid import Grid, read_grid
 from kdlearn.tables.layout import Layout, find_layout
-from kdlearn.tables.names import find_column
+from kdlearn.tables.names import ColumnKey, find_column
 from kdlearn.tables.separators import SEPARATOR_NAMES
 from kdlearn.tables.table import Table, counted, listed
 from kdlearn.tables.workbooks import is_workbook, open_sheet
 
-ColumnKey = str | int
+GUESSED_ENCODING = (
+    'The encoding is a guess: if a name looks garbled, pass encoding="cp1252" (Western), '
+    'encoding="gb18030" (Chinese) or another'
+)
 
 
 def load_table(
@@ -28,6 +31,7 @@ def load_table(
     features: Iterable[ColumnKey] | None = None,
     *,
     decimal: str | None = None,
+    encoding: str | None = None,
     sheet: str | None = None,
 ) -> Table:
     """Read features and a target from a text file or a workbook. Print the result to see what was read.
@@ -36,7 +40,8 @@ def load_table(
     features are the numeric columns, less row identifiers. A row that lacks a cell in one of the columns
     in use is left out. For a file of new rows, pass `target=None, features=data.feature_names`.
 
-    `decimal` is "." or ",", for a file that leaves it in doubt. `sheet` names a sheet of a workbook.
+    `decimal` is "." or ",", for a file that leaves it in doubt. `encoding`, such as "cp1252", is for a text
+    file whose names come out garbled. `sheet` names a sheet of a workbook.
 
     >>> from kdlearn.paths import DATA
     >>> data = load_table(DATA / "penguins.csv", "species", ["bill_length_mm", "body_mass_g"])
@@ -48,11 +53,13 @@ def load_table(
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     chosen = _check_columns(target, features)
+    codec = None if encoding is None else check_encoding(encoding)
     file = Path(path).expanduser()
     try:
-        return _load(file, target, chosen, decimal, sheet)
+        return _load(file, target, chosen, decimal, codec, sheet)
     except UnicodeError:
-        raise ValueError(f'{file.name}: it mixes text encodings. Save it as "CSV UTF-8".') from None
+        problem = f"it is not all {encoding} text" if encoding else "it mixes text encodings"
+        raise ValueError(f'{file.name}: {problem}. Save it as "CSV UTF-8".') from None
     except ValueError as error:
         # The modules below say what is wrong, and this says with which file.
         raise ValueError(f"{file.name}: {error}") from None
@@ -75,6 +82,7 @@ def _load(
     target: ColumnKey | None,
     chosen: list[ColumnKey] | None,
     decimal: str | None,
+    encoding: str | None,
     sheet: str | None,
 ) -> Table:
     check_file(path)
@@ -84,19 +92,21 @@ def _load(
     elif sheet is not None:
         raise ValueError("sheet= is for workbooks, and this is a text file.")
     else:
-        text, form = open_text(path), None
+        text, form = open_text(path, encoding), None
     layout = find_layout(text, wanted)
-    grid = read_grid(layout, decimal)
+    grid = read_grid(layout, decimal, target)
     notes = [_describe(layout, grid, form), *grid.notes]
-    if not text.encoding.startswith("utf"):
-        notes.append('The encoding is a guess: if a name looks garbled, save the file as "CSV UTF-8"')
+    is_guess = encoding is None and form is None
+    if is_guess and not text.encoding.startswith("utf"):
+        notes.append(GUESSED_ENCODING)
+    advice = f"{GUESSED_ENCODING}." if is_guess and not "".join(grid.names).isascii() else ""
 
     columns = [Column(grid, position) for position in range(len(grid.names))]
-    label = None if target is None else columns[find_column(target, grid.names)]
+    label = None if target is None else columns[find_column(target, grid.names, advice)]
     if chosen is None:
         features = _default_features(columns, label, notes)
     else:
-        features = _chosen_features(columns, label, chosen, notes)
+        features = _chosen_features(columns, label, chosen, notes, advice)
 
     values = [column.numbers for column in features]
     missing = {column.name: np.isnan(numbers) for column, numbers in zip(features, values, strict=True)}
@@ -114,8 +124,9 @@ def _load(
     notes += total_doubts(X, lines)
     if chosen is None:
         notes += feature_doubts(features, X)
-    if label is not None and y.dtype.kind in "UO":
-        notes += label_doubts(label.labels, len(y))
+    if label is not None:
+        notes += spelling_doubts(label, y)
+        notes += label_doubts(label.labels, len(y)) if y.dtype.kind in "UO" else []
     return Table(
         X=X,
         y=y,
@@ -152,7 +163,7 @@ def _default_features(columns: list[Column], label: Column | None, notes: list[s
 
 
 def _chosen_features(
-    columns: list[Column], label: Column | None, chosen: list[ColumnKey], notes: list[str]
+    columns: list[Column], label: Column | None, chosen: list[ColumnKey], notes: list[str], advice: str
 ) -> list[Column]:
     grid = columns[0].grid
     named_elsewhere = any(isinstance(key, str) and key not in grid.names for key in chosen)
@@ -165,7 +176,7 @@ def _chosen_features(
             )
         notes.append(f"Took the columns to be, in order: {listed(chosen)}")
     else:
-        features = [columns[find_column(key, grid.names)] for key in chosen]
+        features = [columns[find_column(key, grid.names, advice)] for key in chosen]
     if label in features:
         raise ValueError(f"{label.name!r} is the target, so as a feature it would give the answer away.")
     (commonest, uses), *_ = Counter(features).most_common(1)
