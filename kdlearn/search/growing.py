@@ -19,7 +19,7 @@ class GrowingIndex:
 
     def __init__(self, index_class: type[Index], points: Floats) -> None:
         self._index_class = index_class
-        self._parts = [index_class(points)]
+        self._parts = [index_class._of_prepared(points)]
 
     def __len__(self) -> int:
         return sum(map(len, self._parts))
@@ -29,7 +29,7 @@ class GrowingIndex:
         kept, merged = list(self._parts), [points]
         while kept and len(kept[-1]) <= max(SIZE_RATIO * sum(map(len, merged)), SMALLEST_PART):
             merged.insert(0, kept.pop()._points())
-        self._parts = [*kept, self._index_class(np.concatenate(merged))]
+        self._parts = [*kept, self._index_class._of_prepared(np.concatenate(merged))]
 
     def points(self) -> Floats:
         """Every point, in row order."""

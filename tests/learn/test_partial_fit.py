@@ -40,11 +40,12 @@ def test_refused_rows_change_nothing(X, y):
 def test_adding_a_row_leaves_the_large_part_alone():
     built = []
 
-    def counting_index(points):
-        built.append(len(points))
-        return kd.LinearScan(points)
+    class CountingScan(kd.LinearScan):
+        def _build(self, points):
+            built.append(len(points))
+            super()._build(points)
 
-    index = GrowingIndex(counting_index, np.zeros((50_000, 1)))
+    index = GrowingIndex(CountingScan, np.zeros((50_000, 1)))
     for _ in range(2_000):
         index.add(np.ones((1, 1)))
     assert len(index) == 52_000

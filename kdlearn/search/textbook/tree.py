@@ -40,6 +40,7 @@ class KDTree(Index):
     """
 
     root: Node | None
+    axis_rule, _rebalance = "cyclic", True
 
     def __init__(
         self,
