@@ -32,6 +32,6 @@ def test_the_measurement_tells_a_strict_checker_from_a_lax_one(monkeypatch):
     strict = mutate_solutions.measure(cell, verbose=False)
     assert strict["survived"] == 0 < strict["wrong"]
 
-    monkeypatch.setattr(kd, "check", lambda name, function, explain: kd.exercises.Verdict("Passed", ""))
+    monkeypatch.setattr(kd, "check", lambda name, function, **options: kd.exercises.Verdict("Passed", ""))
     lax = mutate_solutions.measure(cell, verbose=False)
     assert lax["survived"] == strict["wrong"] + strict["raise"]
