@@ -3,7 +3,6 @@
 import argparse
 import os
 import platform
-import re
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -46,9 +45,10 @@ def publish(name: str, text: str, write: bool) -> None:
     """Print the text, and if asked put it between the page's <!-- name --> and the next <!-- end -->."""
     print(text, end="\n\n")
     if write:
-        section = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+        marker = f"<!-- {name} -->\n"
+        before, after = PAGE.read_text(encoding="utf-8").split(marker)
         PAGE.write_text(
-            section.sub(lambda _: f"\n{text}\n\n", PAGE.read_text(encoding="utf-8")), encoding="utf-8"
+            f"{before}{marker}\n{text}\n\n{after[after.index('<!-- end -->') :]}", encoding="utf-8"
         )
 
 
