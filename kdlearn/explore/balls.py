@@ -27,7 +27,9 @@ def unit_balls(
     table, centre = plane.as_plane(candidates, "candidates"), plane.as_query(origin, candidates, "origin")
     if len(table) != 2:
         raise ValueError(f"candidates must be 2 points, not {len(table)}. plot.nearer takes up to 10.")
-    texts = [style.shorten(point_text(point), 16) for point in table]
+    start, *texts = (point_text(tuple(point)) for point in (centre, *table))
+    if max(map(len, [start, *texts])) > 12:
+        start, *texts = "the star", "A", "B"
 
     def stage(figure: Figure) -> Frame:
         page = Page(figure)
@@ -36,8 +38,7 @@ def unit_balls(
         for landmark in (1, 2, math.inf):
             draw_ball(left, np.zeros(2), 1, landmark, style.RULE, fill=False, lw=0.8, ls=":", gid="landmark")
         style.mark(left, (0, 0), ORIGIN)
-        question = f"Which is nearer to {style.shorten(point_text(tuple(centre)), 16)}?"
-        plane.frame(right, nearer_view(centre, table, 1), "xy", question)
+        plane.frame(right, nearer_view(centre, table, 1), "xy", f"Which is nearer to {start}?")
         plane.label_points(right, table, texts, avoid=inward(table, centre))
 
         def frame(p: float) -> None:

@@ -83,7 +83,9 @@ def describe(
         "global_variance": f"The axes take turns, most varied first, and this level is for {axis}.",
     }[rule]
     middle = inside.index(node)
-    values = [f"{other.point[node.axis]:.4g}" for other in inside]
+    places = [other.point[node.axis] for other in inside]
+    digits = plane.digits_for(places)
+    values = [f"{place:.{digits}g}" for place in places]
     values[middle] = f"[{values[middle]}]"
     if len(values) > 7:
         values = ["…", *values[middle - 1 : middle + 2], "…"]

@@ -1,8 +1,6 @@
-"""Controls whose values are the quantities themselves.
+"""Controls whose values are the quantities themselves."""
 
-None is a dropdown: it invites typing, and JupyterLab takes those keys as commands (d, d deletes the cell).
-"""
-
+import html
 import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -10,6 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 from traitlets import validate
 
+from ..plot.style import shorten
 from ..validation import Floats, check_choice, check_k, check_p
 
 P_STOPS = (0.5, 0.75, 1, 1.25, 1.5, 1.75, 2, 2.25, 2.5, 3, 4, 6, 10, math.inf)
@@ -25,11 +24,10 @@ def labelled(description: str, width: int = 370) -> dict[str, Any]:
     }
 
 
-def k_slider(k: int, point_count: int, *, most: float = math.inf, width: int = 370) -> widgets.IntSlider:
-    """From 1 to the number of points, or to `most` if that is fewer."""
+def k_slider(k: int, point_count: int, *, width: int = 370) -> widgets.IntSlider:
+    """From 1 to the number of points."""
     k = check_k(k, point_count)
-    top = min(point_count, max(k, most))
-    return widgets.IntSlider(k, 1, top, tooltip="The number of neighbours", **labelled("k", width))
+    return widgets.IntSlider(k, 1, point_count, tooltip="The number of neighbours", **labelled("k", width))
 
 
 def p_slider(p: float = 2) -> "StopSlider":
@@ -37,10 +35,17 @@ def p_slider(p: float = 2) -> "StopSlider":
     return StopSlider("p", p, P_STOPS, lambda p: check_p(p, 2), "The exponent of the distance")
 
 
-def feature_slider(description: str, names: Sequence[str], column: int) -> widgets.SelectionSlider:
-    """One of a table's columns. It shows the name, and its value is the position."""
-    options = [(name, position) for position, name in enumerate(names)]
-    return widgets.SelectionSlider(options=options, value=column, **labelled(description))
+def column_picker(
+    description: str, names: Sequence[str], column: int
+) -> tuple[widgets.BoundedIntText, widgets.HBox]:
+    """A box for a column's position, and that box with the column's name beside it.
+
+    A dropdown would invite typing, and outside a text box JupyterLab takes d, d to mean "delete this cell".
+    """
+    position = widgets.BoundedIntText(column, 0, len(names) - 1, **labelled(description, 140))
+    name = widgets.HTML()
+    widgets.dlink((position, "value"), (name, "value"), lambda at: html.escape(shorten(names[at], 28)))
+    return position, widgets.HBox([position, name], layout={"width": "374px"})
 
 
 def checkbox(description: str, value: bool) -> widgets.Checkbox:
@@ -50,7 +55,7 @@ def checkbox(description: str, value: bool) -> widgets.Checkbox:
 
 
 def choice(description: str, options: Sequence[str], value: str) -> widgets.ToggleButtons:
-    """A row of buttons for a few options."""
+    """A row of buttons for a few options. For why not a dropdown, see `column_picker`."""
     return widgets.ToggleButtons(
         options=[(option.replace("_", " "), option) for option in options],
         value=check_choice(value, description.replace(" ", "_"), options),
@@ -64,6 +69,8 @@ class StopSlider(widgets.SelectionSlider):
 
     _is_adding_a_stop = False
     options: Any
+    index: int
+    value: float
 
     def __init__(
         self,

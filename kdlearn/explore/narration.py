@@ -8,22 +8,24 @@ from ..search.textbook.search import Event
 
 
 def narrate(
-    before: Moment, after: Moment, texts: Mapping[Node, str], names: Sequence[str]
+    before: Moment, after: Moment, texts: Mapping[Node, str], names: Sequence[str], digits: int
 ) -> tuple[str, str]:
-    """A heading for the step between two moments, and a sentence with the numbers that it compares."""
+    """A heading for the step between two moments, and a sentence with the numbers that it compares.
+
+    Coordinates get `digits` digits.
+    """
     event = after.event
     if event is None:
         x, y = after.query
         wanted = "the point" if after.k == 1 else f"the {after.k} points"
-        return (
-            "Start",
-            f"Find {wanted} nearest to ({x:.6g}, {y:.6g}). Begin at the root, with an empty heap.",
-        )
+        query = f"({x:.{digits + 2}g}, {y:.{digits + 2}g})"
+        return "Start", f"Find {wanted} nearest to {query}. Begin at the root, with an empty heap."
     name = texts[event.node]
     if event.kind == "descend":
         return f"Descend to {name}", _descent(event.node, after, name, names[event.node.axis])
     if event.kind in ("cross", "prune"):
-        return _plane_test(event, after, name, names[event.node.axis])
+        axis = event.node.axis
+        return _plane_test(event, after, name, f"{names[axis]} = {event.node.point[axis]:.{digits}g}")
     return _offer(event, before, after, texts)
 
 
@@ -64,8 +66,7 @@ def _offer(event: Event, before: Moment, after: Moment, texts: Mapping[Node, str
     return f"Replace {worst} with {name}", f"{measured} {reason}. It takes that point's place{shrinks}."
 
 
-def _plane_test(event: Event, moment: Moment, name: str, axis: str) -> tuple[str, str]:
-    plane = f"{axis} = {event.node.point[event.node.axis]:.4g}"
+def _plane_test(event: Event, moment: Moment, name: str, plane: str) -> tuple[str, str]:
     measured = f"The plane {plane} is {event.distance:.4g} from the query."
     numbers = _compare(event.distance, event.reach)
     if event.kind == "prune":

@@ -58,6 +58,9 @@ class Page:
         self.ax.add_artist(Rectangle((left, top), width, height, **{"fc": colour, "lw": 0, **more}))
 
     def legend(self, left: float, top: float, entries: list[tuple[object, Any]], columns: int = 1) -> None:
-        """A legend with its top left corner at this place."""
+        """A legend with its top left corner at this place, or further left if it would run off the page."""
         place = {"loc": "upper left", "bbox_to_anchor": (left, top), "bbox_transform": self.ax.transData}
         style.legend(self.ax, entries, ncols=columns, borderaxespad=0, borderpad=0, **place)
+        key: Any = self.ax.get_legend()
+        width = key.get_window_extent().width * 96 / self.figure.dpi
+        key.set_bbox_to_anchor((min(left, self.width - width - 4), top), self.ax.transData)

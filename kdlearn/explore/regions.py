@@ -12,7 +12,7 @@ from ..plot.settings import settings_text
 from ..validation import as_points
 from .base import Explorer, Frame
 from .compiling import compile_meanwhile
-from .controls import LONG, checkbox, choice, feature_slider, k_slider, p_slider
+from .controls import LONG, checkbox, choice, column_picker, k_slider, p_slider
 from .page import Page
 from .region_votes import Scene, make_folds, poll_for
 from .scores import ScoreBars
@@ -51,9 +51,11 @@ def decision_regions(
         "weights": choice("weights", WEIGHTS, weights),
         "standardize": checkbox("standardise", standardize),
     }
+    row = list(controls.values())
     if width > 2:
-        controls["x_feature"] = feature_slider("across", all_names, features[0])
-        controls["y_feature"] = feature_slider("up", all_names, features[1])
+        controls["x_feature"], across = column_picker("across", all_names, features[0])
+        controls["y_feature"], up = column_picker("up", all_names, features[1])
+        row += [across, up]
     for control in controls.values():
         control.observe(lambda change: compile_meanwhile(), "value")
 
@@ -80,4 +82,4 @@ def decision_regions(
 
         return frame
 
-    return Explorer("decision regions", controls, stage, size=(760, 436))
+    return Explorer("decision regions", controls, stage, size=(760, 436), rows=[row])

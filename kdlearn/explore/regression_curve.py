@@ -51,6 +51,7 @@ def regression(
         "weights": choice("weights", WEIGHTS, weights),
         "query": coordinate_slider("query", start, box[:, 0], 500),
     }
+    x_digits, y_digits = map(plane.digits_for, rows.T)
     ks = range(1, len(rows) - math.ceil(len(rows) / FOLDS) + 1)
 
     @cache
@@ -72,10 +73,10 @@ def regression(
             model = curve.fit(rows, k, weights)
             at_rows = curve.draw_curve(ax, model, rows)
             predicted = curve.draw_query(ax, model, rows, query)
-            page.heading(
-                settings_text(k, weights=weights), f"at {query:.6g}, the prediction is {predicted:.4g}"
-            )
-            bars.draw(np.mean((at_rows - targets) ** 2), held_out_errors(weights)[k - 1] if k in ks else None)
+            answer = f"at {query:.{x_digits + 2}g}, the prediction is {predicted:.{y_digits}g}"
+            page.heading(settings_text(k, weights=weights), answer)
+            training = float(np.mean((at_rows - targets) ** 2))
+            bars.draw(training, held_out_errors(weights)[k - 1] if k in ks else None)
 
         return frame
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..plot import plane, steps, style
 from ..plot.boxes import frame_tree, tree_view
 from ..plot.diagram import Diagram
-from ..plot.nodes import Labels, names_of
+from ..plot.nodes import Labels, names_of, points_of
 from ..plot.settings import p_text
 from ..search.textbook.node import Node
 from ..search.textbook.tree import KDTree
@@ -42,10 +42,11 @@ def search_steps(
     tree = KDTree(plane.as_plane(points, "points", MAX_POINTS), axis_rule=axis_rule)
     nodes, start, axis_names = tree.preorder(), plane.as_query(query, points), plane.axis_names(names, points)
     texts, short_names = names_of(nodes, labels), [style.shorten(name, 20) for name in axis_names]
+    digits = plane.digits_for(points_of(nodes))
     first = tree.trace(start, k, p=p)
     room, stepper = steps.surroundings(start, first, p), Stepper(len(first))
     question = {
-        "k": k_slider(k, len(tree), most=20),
+        "k": k_slider(k, len(tree)),
         "p": p_slider(p),
         **query_sliders(start, tree_view(nodes, room)),
     }
@@ -76,7 +77,7 @@ def search_steps(
             steps.draw_in_plane(ax, boxes, moment)
             steps.draw_in_diagram(diagram, moment)
             draw_heap(page, moment, texts)
-            heading, sentence = narrate(before, moment, texts, short_names)
+            heading, sentence = narrate(before, moment, texts, short_names, digits)
             page.heading(
                 heading, f"step {step} of {len(events)}  ·  {moment.measured} of {len(nodes)} measured"
             )

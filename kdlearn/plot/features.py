@@ -90,7 +90,7 @@ def profiles(
     style.dress(ax, "", "difference from the query", title)
     for row in chosen:
         ax.plot(places, table[row] - centre, **looks[classes.codes[row]], gid=f"row {row}")
-    level = plane.QUERY | {"ls": "-", "color": style.INK, "ms": 12}
+    level: dict[str, Any] = plane.QUERY | {"ls": "-", "color": style.INK, "ms": 12}
     ax.plot(places, np.zeros(len(places)), **level)
     few = len(places) <= 4
     ticks = [style.shorten(text, 24).replace(" ", "\n" if few else " ") for text in texts]

@@ -112,6 +112,16 @@ def axis_names(names: Sequence[object] | None, X: object = None, count: int = 2)
     return as_labels(column_names(X) or default if names is None else names, count, "names")
 
 
+def digits_for(values: ArrayLike) -> int:
+    """How many digits tell these values apart: four, or more for values that are far from zero.
+
+    >>> digits_for([2, 3, 9]), digits_for([1e9, 1e9 + 5])
+    (4, 12)
+    """
+    size, span = np.abs(values).max(axis=0), np.ptp(values, axis=0)
+    return min(15, 4 + int(np.log10(np.max(size / np.where(span > 0, span, np.inf), initial=1))))
+
+
 def marker_size(count: int) -> float:
     """Smaller markers for a bigger crowd."""
     return float(np.clip(16 / count**0.19, 2.5, 10))
@@ -147,8 +157,10 @@ def frame(ax: Axes, box: Floats, names: Sequence[str], title: str | None, *, equ
     """Show this box of the plane, with its axes named."""
     style.dress(ax, names[0], names[1], title)
     ax.set(xlim=box[:, 0], ylim=box[:, 1], aspect="equal" if equal else "auto")
-    for axis, span in zip((ax.xaxis, ax.yaxis), box[1] - box[0], strict=True):
-        axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=bool(span > 3)))
+    width, height = box[1] - box[0]
+    is_narrow = equal and width < 0.55 * height
+    for axis, span, ticks in ((ax.xaxis, width, 3 if is_narrow else 7), (ax.yaxis, height, 7)):
+        axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=bool(span > 3)))
     ax.spines[:].set_visible(True)
 
 

@@ -7,10 +7,22 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
+import nbformat
 import pytest
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 REGIONS, SEARCH = "03_choosing_k.ipynb", "05_nearest_neighbour_search.ipynb"
+# The other explorers share one short notebook, as their chapters take a while to run.
+OTHERS = {
+    "kd.explore.decision_regions(iris.X, iris.y, names=['a', 'b', '<b>$c$</b>', 'd'])": ["k"],
+    "kd.explore.vote(iris.X[:, :2], iris.y)": ["k", "query x"],
+    "kd.explore.unit_balls()": ["p"],
+    "kd.explore.tree_building(iris.X[:9, :2])": ["step"],
+    "kd.explore.regression(iris.X[:, 0], iris.X[:, 2])": ["k", "query"],
+    "kd.explore.tree_changes(iris.X[:9, :2], [('remove', 0)])": ["step"],
+    "kd.explore.distances()": ["d", "N"],
+    "kd.explore.buckets(iris.X[:, :2], (6, 3))": ["size", "query y"],
+}
 READ_PICTURE = """async image => {
     const bytes = new Uint8Array(await (await fetch(image.src)).arrayBuffer());
     return btoa(Array.from(bytes, byte => String.fromCharCode(byte)).join(''));
@@ -37,6 +49,9 @@ def run(lab, tmp_path_factory):
     folder = tmp_path_factory.mktemp("chapters")
     for name in (REGIONS, SEARCH):
         shutil.copy(NOTEBOOKS / name, folder)
+    cells = map(nbformat.v4.new_code_cell, ["import kdlearn as kd\niris = kd.load_iris()", *OTHERS])
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=list(cells), metadata=kernel), folder / "others.ipynb")
     with lab.jupyterlab(folder, chromium) as run:
         yield run
 
@@ -100,3 +115,20 @@ def test_the_search_steps_forward_and_back_and_leaves_no_backlog(lab, run):
     wait_until(lab, lambda: picture(explorer) == third)
     assert slider.locator(".widget-readout").inner_text() == "2"
     assert image.evaluate("image => image.frames") < 10
+
+
+def test_the_other_explorers_move_and_typing_a_feature_deletes_no_cell(lab, run):
+    page = run("others.ipynb")
+    regions = lab.cell_at(page, 1)
+    first = picture(regions)
+    for key in ("d", "d", "ArrowDown", "ArrowUp", "ArrowUp"):
+        regions.get_by_label("across").press(key)
+    regions.locator(".widget-html").get_by_text("<b>$c$</b>").wait_for()
+    wait_until(lab, lambda: picture(regions) != first)
+    assert page.evaluate("jupyterapp.shell.currentWidget.content.widgets.length") == 1 + len(OTHERS)
+
+    for index, labels in enumerate(OTHERS.values(), start=1):
+        explorer = lab.cell_at(page, index)
+        for label in labels:
+            before = picture(explorer)
+            assert press(lab, explorer, label, "ArrowRight")[1] != before, (index, label)

@@ -17,6 +17,11 @@ MAKERS = {
     "tree_building": lambda: kd.explore.tree_building(SIX),
     "search_steps": lambda: kd.explore.search_steps(SIX, (2.2, 4.5)),
 }
+LATER = {
+    "features": lambda: kd.explore.decision_regions(np.eye(5)[:, :3], FLIP[1], 1),
+    "regression": lambda: kd.explore.regression(range(6), [3, 1, 4, 1, 5, 9], 2),
+    "distances": lambda: kd.explore.distances(),
+}
 
 
 @pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
@@ -38,7 +43,7 @@ def test_an_explorer_displays_as_its_widget_its_picture_and_a_fixed_text(make):
     assert first.png == second.png
 
 
-@pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
+@pytest.mark.parametrize("make", (MAKERS | LATER).values(), ids=MAKERS | LATER)
 def test_every_control_changes_even_the_first_picture(make):
     explorer = make()
     for name, control in reversed(explorer.controls.items()):
@@ -61,6 +66,37 @@ def test_p_offers_the_usual_values_and_takes_any_other_in_one_frame():
     with pytest.raises(ValueError, match="above 0"):
         explorer.controls["p"].value = -1
     assert explorer.controls["p"].value == math.inf
+
+
+def test_a_new_stop_is_one_change_to_an_observer():
+    slider, changes = p_slider(), []
+    slider.observe(lambda change: changes.append((change.old, change.new)), "value")
+    for p in (2.7, 0.1, 1.1):
+        slider.value = p
+    assert changes == [(2, 2.7), (2.7, 0.1), (0.1, 1.1)]
+    assert (slider.label, slider.options[slider.index][1]) == ("1.1", 1.1)
+
+
+def test_a_search_can_ask_for_every_point():
+    explorer = kd.explore.search_steps(np.random.default_rng(0).random((40, 2)), (0.5, 0.5))
+    explorer.controls["k"].value = 40
+    explorer.controls["step"].value = explorer.controls["step"].max
+    assert "Heap: 40 of 40, farthest first" in explorer.texts
+
+
+def test_points_far_from_zero_are_told_apart_in_words():
+    far = np.add(SIX, 1e9)
+    building, search = kd.explore.tree_building(far), kd.explore.search_steps(far, far[0] + 0.5)
+    building.controls["step"].value = 1
+    assert "[1000000007]" in " ".join(building.texts)
+    assert "(1000000002.5, 1000000003.5)" in " ".join(search.texts)
+    assert "at 1000000007, the prediction is 1000000002" in kd.explore.regression(*far.T, 1).texts
+    assert "p = 2: B is nearer" in kd.explore.unit_balls(far[0], far[2:4]).texts
+
+
+def test_long_names_keep_the_legend_on_the_page():
+    figure = kd.explore.tree_changes(SIX, [("remove", 0)], names=["petal length (cm)"] * 2).figure
+    assert figure.axes[0].get_legend().get_window_extent().x1 < figure.bbox.x1
 
 
 def test_an_error_in_a_redraw_is_shown_raised_and_then_cleared():
