@@ -12,6 +12,7 @@ from .fast import cache, costs
 from .fast.packed import kernels
 from .fast.tree import FastKDTree
 from .products import ProductScan
+from .rounded import rounding_seconds
 from .scan import LinearScan
 from .textbook.tree import KDTree
 
@@ -51,8 +52,8 @@ class AutoIndex(ProductScan):
     def _nearest(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
         m, n, d = len(queries), len(self), self.dimensions
         seconds = _shared(products.seconds(m, n, d, k), m, workers)
-        if "_rounded" not in self.__dict__:
-            seconds += max(0, products.rounding_seconds(n, d) - self._spent_without_tree)
+        if self._rounded is None:
+            seconds += max(0, _shared(rounding_seconds(n, d), n, workers) - self._spent_without_tree)
         if p != 2 or products.fallback_seconds(m, n, d, k, p) < seconds:
             return self._fallback(m, k, p, workers)._nearest(queries, k, p, workers)
         self._try_tree(queries, k, seconds, workers)

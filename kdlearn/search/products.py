@@ -1,7 +1,6 @@
 """The search for wide data: a matrix product draws up a shortlist, and exact distances rank it."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
@@ -27,6 +26,8 @@ class ProductScan(Index):
     (array([0., 1.]), array([0, 2]))
     """
 
+    _rounded: RoundedPoints | None = None
+
     def __len__(self) -> int:
         return len(self._table)
 
@@ -37,7 +38,9 @@ class ProductScan(Index):
         return self._table
 
     def _nearest(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
-        if p != 2 or not self._rounded.usable:
+        if p == 2 and self._rounded is None:
+            self._rounded = RoundedPoints(self._table, workers)
+        if p != 2 or (rounded := self._rounded) is None or not rounded.usable:
             return self._fallback(len(queries), k, p, workers)._nearest(queries, k, p, workers)
         m, n, d = len(queries), len(self), self.dimensions
         distances, rows = np.empty((m, k)), np.empty((m, k), dtype=np.intp)
@@ -45,8 +48,8 @@ class ProductScan(Index):
         tile = min(n, max(TILE_POINTS, 8 * k))
 
         def job(span: slice) -> Iterator[None]:
-            shortlist = Shortlist(self._rounded, queries[span], k)
-            for points in blocks.Spans(len(self._rounded.table) // WIDEST_GROUP, -(-tile // WIDEST_GROUP)):
+            shortlist = Shortlist(rounded, queries[span], k)
+            for points in blocks.Spans(len(rounded.table) // WIDEST_GROUP, -(-tile // WIDEST_GROUP)):
                 shortlist.consider(points.start * WIDEST_GROUP, points.stop * WIDEST_GROUP)
                 yield
             crowded[span] = shortlist.crowded
@@ -72,10 +75,6 @@ class ProductScan(Index):
     def _fallback(self, m: int, k: int, p: float, workers: int) -> Index:
         """The index for m queries that products cannot answer."""
         return (_ScanInPlace if m < 3 else LinearScan)._of_prepared(self._table)
-
-    @cached_property
-    def _rounded(self) -> RoundedPoints:
-        return RoundedPoints(self._table)
 
     def _rank(self, queries: Floats, query: Rows, rows: Rows, k: int) -> tuple[Floats, Rows]:
         """The k nearest on each query's shortlist. The pairs come sorted by query, then by row."""
@@ -157,8 +156,3 @@ def seconds(m: int, n: int, d: int, k: int) -> float:
 def fallback_seconds(m: int, n: int, d: int, k: int, p: float) -> float:
     """About how long a plain scan takes. Reading the table axis by axis is slower the wider it is."""
     return scan.seconds(m, n, d, k, p) + n * d * min(d, 16) * 1.5e-10
-
-
-def rounding_seconds(n: int, d: int) -> float:
-    """About how long it takes to round the points."""
-    return 5e-5 + n * (1e-8 + 2e-9 * d)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..distances import BLOCK_CELLS
 from ..validation import Floats
+from . import blocks
 
 Singles = NDArray[np.float32]
 
@@ -22,7 +23,7 @@ FARTHEST = 2.0**30
 class RoundedPoints:
     """A float32 table whose product with a query gives scores: just under the squared distance less |q|^2."""
 
-    def __init__(self, points: Floats) -> None:
+    def __init__(self, points: Floats, workers: int = 1) -> None:
         n, d = points.shape
         self.error = (4 * d + 16) * 2.0**-24
         sample = points[:: -(-n // 15)]
@@ -34,11 +35,12 @@ class RoundedPoints:
         self._scale = 1 / spread if self.usable else 1.0
         self.table = np.empty((n + -n % WIDEST_GROUP, d + 1), dtype=np.float32)
         self.table[n:, :d], self.table[n:, d] = 0, 2.0**120
-        step = max(1, 2 * BLOCK_CELLS // d)
-        for first in range(0, n, step):
-            block = points[first : first + step]
-            rounded = self.table[first : first + len(block)]
-            rounded[:, d] = (1 - self.error) * self._round(block, rounded[:, :d])
+
+        def job(span: slice) -> None:
+            self.table[span, d] = (1 - self.error) * self._round(points[span], self.table[span, :d])
+
+        shared = rounding_seconds(n, d) > 4 * blocks.WORTH_A_THREAD_SECONDS
+        blocks.run(job, blocks.Spans(n, 2 * BLOCK_CELLS // d), workers if shared else 1, longest_call=0)
 
     def factors(self, queries: Floats) -> tuple[Singles, Floats]:
         """What to multiply the table by, and each query's |q|^2."""
@@ -63,3 +65,8 @@ class RoundedPoints:
                 np.clip(out, -FARTHEST, FARTHEST, out=out)
                 squares = np.einsum("ij,ij->i", out, out)
         return squares
+
+
+def rounding_seconds(n: int, d: int) -> float:
+    """About how long it takes to round the points."""
+    return 5e-5 + n * (1e-8 + 2e-9 * d)

@@ -48,7 +48,7 @@ def test_the_shape_of_the_work_picks_the_path(n, d, m, p, tree, products):
     points, queries = draw("uniform", n, d, m)
     index = AutoIndex(points)
     index.query(queries[:m], 5, p=p)
-    assert (index._tree is not None, "_rounded" in vars(index)) == (tree, products)
+    assert (index._tree is not None, index._rounded is not None) == (tree, products)
 
 
 @pytest.mark.parametrize("flat", [True, False])
@@ -58,7 +58,7 @@ def test_a_trial_tells_a_flat_table_from_one_that_fills_its_columns(flat):
     index = AutoIndex(table[4000:])
     index.query(table[:4000], 3)
     assert index._share_measured is not None
-    assert (index._tree is not None) == ("_rounded" not in vars(index)) == flat
+    assert (index._tree is not None) == (index._rounded is None) == flat
 
 
 def test_many_small_queries_earn_a_tree():
