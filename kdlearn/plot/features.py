@@ -94,7 +94,8 @@ def profiles(
     ax.plot(places, np.zeros(len(places)), **level)
     few = len(places) <= 4
     ticks = [style.shorten(text, 24).replace(" ", "\n" if few else " ") for text in texts]
-    ax.set_xticks(places, ticks, rotation=0 if few else 90, **style.text_style(9))
+    slant: dict[str, Any] = {} if few else {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
+    ax.set_xticks(places, ticks, **slant, **style.text_style(9))
     style.legend(ax, [*zip(classes.names, looks, strict=True), ("query", level)])
     return ax
 
