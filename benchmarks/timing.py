@@ -9,6 +9,8 @@ from typing import Any
 
 # A call shorter than this is repeated, so that the clock's own cost does not count.
 SHORTEST_TIMING = 0.005
+# OpenMP and BLAS threads spin for a while after a call, on a core that the next rival needs.
+PAUSE = 0.005
 
 
 def race(
@@ -25,6 +27,7 @@ def race(
     running = [ours, *(name for name in peers if best[name] < 2 * min(best[peer] for peer in peers))]
     for _ in range(rounds - 1):
         for name in running:
+            wait_for_other_threads()
             best[name] = min(best[name], timed(calls[name], math.ceil(SHORTEST_TIMING / best[name])))
         if time.perf_counter() > deadline:
             break
@@ -35,6 +38,15 @@ def race_batches(calls: Mapping[str, Callable[[Any], object]], batches: Sequence
     """`race`, for the time on one batch. Repeating a single small batch would flatter the cache."""
     loops = {name: lambda call=call: list(map(call, batches)) for name, call in calls.items()}
     return {name: seconds / len(batches) for name, seconds in race(loops).items()}
+
+
+def wait_for_other_threads() -> None:
+    """Return once this process's other threads have stopped using the processor, or after 100 pauses."""
+    for _ in range(100):
+        used = time.process_time()
+        time.sleep(PAUSE)
+        if time.process_time() - used < PAUSE / 4:
+            return
 
 
 def timed(call: Callable[[], object], repeats: int = 1) -> float:
