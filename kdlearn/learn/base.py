@@ -49,9 +49,9 @@ class KNNBase(BaseEstimator, metaclass=ABCMeta):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store a copy of the rows `X` and their targets `y`, in place of any stored before."""
         points = check.as_points(X, "X")
-        self._check_options(points.shape[1])
+        _, workers = self._check_options(points.shape[1])
         targets, learnt = self._encode(as_column(y, len(points)))
-        index = GrowingIndex(index_class(self.algorithm), prepare(points, self.metric, "X"))
+        index = GrowingIndex(index_class(self.algorithm), prepare(points, self.metric, "X"), workers)
         validate_data(self, X, skip_check_array=True)
         self._index, self._targets, self._columns = index, targets, check.column_names(X)
         self._fitted_with = self.metric, self.algorithm

@@ -25,6 +25,8 @@ class Index(ABC):
     the points. Subclasses see only checked float64 tables and Lp distances: cosine is dealt with here.
     """
 
+    _build_workers = 1
+
     def __init__(self, points: ArrayLike, *, metric: str = "minkowski") -> None:
         self.metric = check.check_choice(metric, "metric", METRICS)
         table = check.as_points(points)
@@ -109,10 +111,11 @@ class Index(ABC):
     def _count_within(self, queries: Floats, r: float, p: float, workers: int) -> Rows: ...
 
     @classmethod
-    def _of_prepared(cls, points: Floats) -> Self:
+    def _of_prepared(cls, points: Floats, workers: int = 1) -> Self:
         """An index of points that another index has already checked."""
         index = cls.__new__(cls)
         index.metric, index.dimensions, index._columns = "minkowski", points.shape[1], None
+        index._build_workers = workers
         index._build(points)
         return index
 

@@ -17,9 +17,9 @@ class GrowingIndex:
     Points and queries are already checked and prepared, and distances are Lp distances.
     """
 
-    def __init__(self, index_class: type[Index], points: Floats) -> None:
+    def __init__(self, index_class: type[Index], points: Floats, workers: int = 1) -> None:
         self._index_class = index_class
-        self._parts = [index_class._of_prepared(points)]
+        self._parts = [index_class._of_prepared(points, workers)]
 
     def __len__(self) -> int:
         return sum(map(len, self._parts))

@@ -32,7 +32,10 @@ class ProductScan(Index):
         return len(self._table)
 
     def _build(self, points: Floats) -> None:
-        self._table = points.copy()
+        self._table = np.empty(points.shape)
+        # For a few queries on a wide table, this copy is the largest cost of all.
+        spans = blocks.share(len(points), len(points), self._build_workers, 4e-10 * points.size)
+        blocks.run(lambda span: np.copyto(self._table[span], points[span]), spans, self._build_workers, 0)
 
     def _points(self) -> Floats:
         return self._table

@@ -32,7 +32,8 @@ class RoundedPoints:
             spreads = np.sort(np.abs(sample - self._centre).max(axis=1))
         spread = spreads[len(spreads) // 2] or spreads[-1] or 1.0
         self.usable = bool(self.error < 1 / 8 and 2.0**-900 < spread < 2.0**900)
-        self._scale = 1 / spread if self.usable else 1.0
+        # The proof holds at any scale, and float32 has range to spare, so ordinary data is spared a pass.
+        self._scale = 1 / spread if self.usable and not 2.0**-8 < spread < 2.0**12 else 1.0
         self.table = np.empty((n + -n % WIDEST_GROUP, d + 1), dtype=np.float32)
         self.table[n:, :d], self.table[n:, d] = 0, 2.0**120
 
@@ -59,7 +60,10 @@ class RoundedPoints:
 
     def _round(self, block: Floats, out: Singles) -> Singles:
         with np.errstate(over="ignore", under="ignore"):
-            np.multiply(block - self._centre, self._scale, out=out, casting="same_kind")
+            if self._scale == 1:
+                np.subtract(block, self._centre, out=out, casting="same_kind")
+            else:
+                np.multiply(block - self._centre, self._scale, out=out, casting="same_kind")
             squares = np.einsum("ij,ij->i", out, out)
             if squares.max() >= FARTHEST**2:
                 np.clip(out, -FARTHEST, FARTHEST, out=out)
