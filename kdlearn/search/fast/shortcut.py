@@ -70,16 +70,13 @@ class Shortcut:
         m = 1 if len(shape) == 1 else shape[0] if len(shape) == 2 else 0
         if not (0 < m <= self._most_queries and m * k <= MOST_RESULTS and shape[-1] == self._d):
             return None
-        distances, rows = empty(m * k), empty(m * k, _INTP)
-        flat, scratch = queries.ravel(), _mine.scratch
+        shape = k if len(shape) == 1 else (m, k)
+        distances, rows = empty(shape), empty(shape, _INTP)
         done, _, farthest = self._kernel(
-            flat, _IN_TURN[m], NO_ROWS, ROOT, p, r, k, NO_ROWS, distances, rows, counts, scratch
-        )
-        if done < m or farthest == inf:
-            return None
-        if len(shape) == 1:
-            return distances, rows
-        return (distances[None], rows[None]) if m == 1 else (distances.reshape(m, k), rows.reshape(m, k))
+            queries.ravel(), _IN_TURN[m], NO_ROWS, ROOT,
+            p, r, k, NO_ROWS, distances.ravel(), rows.ravel(), counts, _mine.scratch,
+        )  # fmt: skip
+        return None if done < m or farthest == inf else (distances, rows)
 
     def count(self, queries: Any, r: Any, p: Any, workers: Any) -> Any:
         """What `count_radius` would return, for one query."""
