@@ -19,6 +19,8 @@ def sample(kind: str, n: int, d: int, m: int) -> tuple[Floats, Floats]:
     elif kind == "duplicates":
         both = rng.choice(rng.random((n // 100, d)), n + m)
         both[n:] += rng.normal(0, 0.01, (m, d))
+    elif kind == "grid":  # Whole numbers, about ten points to each place, so nearly every answer has a tie.
+        both = np.floor(rng.random((n + m, d)) * round((n / 10) ** (1 / d)))
     elif kind == "surface":  # Four dimensions, curved through d.
         both = np.sin(rng.random((n + m, 4)) @ rng.normal(size=(4, d)))
     else:

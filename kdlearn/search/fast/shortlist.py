@@ -14,7 +14,7 @@ from .jit import address, first_bits, inline, lowest_bit, short_loops, spliced
 from .lanes import at_most, first_lanes, lane_numbers, load, smallest, store
 from .layout import LANES, MAX_POINTS, Tree
 from .metric import Metric, beyond, exact_distance
-from .sorting import count_below, precedes, sort
+from .sorting import count_below, precedes, sort, thin_out
 
 # Up to this k, few of the nearest share a lane.
 FEW_NEIGHBOURS = 11
@@ -132,7 +132,10 @@ def settle(
         return found
     for entry in range(found):
         keys[count + entry], spots[count + entry] = distances[entry], rows[entry]
-    in_order, their_rows = sort(keys, spots, count + found, spare)
-    for entry in range(min(count + found, k)):
+    count += found
+    if count > 2 * k + 8:
+        count = thin_out(keys, spots, count, k)
+    in_order, their_rows = sort(keys, spots, count, spare)
+    for entry in range(min(count, k)):
         distances[entry], rows[entry] = in_order[entry], their_rows[entry]
-    return min(count + found, k)
+    return min(count, k)

@@ -58,6 +58,28 @@ def sort(distances: Any, rows: Any, count: int, spare: Any) -> tuple[Any, Any]:
 
 
 @helper
+def thin_out(distances: Any, rows: Any, count: int, k: int) -> int:
+    """Move the first k in the order, and at most a few more, to the front. Return how many that is.
+
+    This is quickselect. It serves a crowd of ties, which `sort` could not deal out by distance.
+    """
+    seldom_called()
+    short_loops()
+    low, high, seed = 0, count, count
+    while high > k + FEW:
+        seed = (seed * 48271 + 1) & 0x7FFFFFFF
+        chosen = low + ((seed * (high - low)) >> 31)
+        pivot, pivot_row, ahead = distances[chosen], rows[chosen], low
+        for position in range(low, high):
+            distance, row = distances[position], rows[position]
+            distances[position], rows[position] = distances[ahead], rows[ahead]
+            distances[ahead], rows[ahead] = distance, row
+            ahead += (distance < pivot) | ((distance == pivot) & (row <= pivot_row))
+        low, high = (ahead, high) if ahead < k else (low, ahead)
+    return high
+
+
+@helper
 def rough_ranks(distances: Any, count: int, ranks: Any, tally: Any) -> None:
     """Share the distances among `count` buckets, and give each the number that are in lower buckets.
 
