@@ -129,6 +129,10 @@ EXERCISES = [
             lambda X, y, query, k: fmean(_nearest(X, query, k)): (
                 "Your answers are the mean of the row numbers. Look those rows up in y first."
             ),
+            lambda X, y, query, k: y[0]: (
+                "Your answers are always row 0's target. Without axis=1, np.linalg.norm and np.sum give one "
+                "number for the whole table, and not one for each row."
+            ),
         },
     ),
     Exercise(
