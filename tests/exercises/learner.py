@@ -35,3 +35,15 @@ def edited(source, *changes):
 def check(name, source):
     """The verdict on the function `f` of this source."""
     return kd.check(name, define(source))
+
+
+def assert_passes(label, source):
+    """`label` is an exercise's name, with any description after a slash."""
+    verdict = check(label.partition("/")[0], source)
+    assert verdict.passed, verdict
+
+
+def assert_told_why(label, source, words):
+    verdict = check(label.partition("/")[0], source)
+    assert verdict.status == "Not yet", verdict
+    assert words in repr(verdict), verdict

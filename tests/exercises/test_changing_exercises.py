@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.exercises.learner import check, edited
+from tests.exercises.learner import assert_passes, assert_told_why, edited
 
 INSERT = """
 def f(root, point, row):
@@ -133,13 +133,9 @@ WRONG = {
 
 @pytest.mark.parametrize("name", RIGHT)
 def test_a_right_solution_passes(name):
-    verdict = check(name, RIGHT[name])
-    assert verdict.passed, verdict
+    assert_passes(name, RIGHT[name])
 
 
 @pytest.mark.parametrize("mistake", WRONG)
 def test_a_wrong_solution_is_told_why(mistake):
-    source, words = WRONG[mistake]
-    verdict = check(mistake.partition("/")[0], source)
-    assert verdict.status == "Not yet"
-    assert words in repr(verdict)
+    assert_told_why(mistake, *WRONG[mistake])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.exercises.learner import check, edited
+from tests.exercises.learner import assert_passes, assert_told_why, check, edited
 
 MINKOWSKI = """
 def f(a, b, p):
@@ -256,16 +256,12 @@ WRONG = {
 
 @pytest.mark.parametrize("style", RIGHT)
 def test_a_right_solution_passes(style):
-    verdict = check(style.partition("/")[0], RIGHT[style])
-    assert verdict.passed, verdict
+    assert_passes(style, RIGHT[style])
 
 
 @pytest.mark.parametrize("mistake", WRONG)
 def test_a_wrong_solution_is_told_why(mistake):
-    source, words = WRONG[mistake]
-    verdict = check(mistake.partition("/")[0], source)
-    assert verdict.status == "Not yet"
-    assert words in repr(verdict)
+    assert_told_why(mistake, *WRONG[mistake])
 
 
 def test_a_solution_that_needs_other_containers_is_told_so():
