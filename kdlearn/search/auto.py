@@ -9,7 +9,7 @@ from . import products
 from .base import Index
 from .blocks import WORTH_A_THREAD_SECONDS
 from .fast import cache, costs
-from .fast.packed import kernels
+from .fast.cache import kernels
 from .fast.tree import FastKDTree
 from .products import ProductScan
 from .rounded import rounding_seconds
@@ -47,7 +47,7 @@ class AutoIndex(ProductScan):
 
     def __getstate__(self) -> dict[str, Any]:
         # All else can be rebuilt, and the process that reads this may have no kernels.
-        return {name: self.__dict__[name] for name in ("metric", "dimensions", "_columns", "_table")}
+        return {**self._description(), "_table": self._table}
 
     def _nearest(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
         m, n, d = len(queries), len(self), self.dimensions

@@ -119,6 +119,10 @@ class Index(ABC):
         index._build(points)
         return index
 
+    def _description(self) -> dict[str, Any]:
+        """What a pickle needs besides the points."""
+        return {"metric": self.metric, "dimensions": self.dimensions, "_columns": self._columns}
+
     def _as_queries(self, queries: ArrayLike, name: str = "queries") -> tuple[Floats, bool]:
         """The prepared queries as a table, and whether the caller gave a single point."""
         check.check_columns(queries, name, self._columns)

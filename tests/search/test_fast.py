@@ -1,7 +1,6 @@
 """FastKDTree at sizes that give it several levels, on the inputs that its shortcuts could get wrong."""
 
 import math
-import pickle
 
 import numpy as np
 import pytest
@@ -65,8 +64,8 @@ def test_the_tree_is_shallow_and_small_and_keeps_every_point(kind, d):
     tree = kd.FastKDTree(points)
     nodes = tree._packed.nodes
     assert tree._packed.height <= 12
-    assert (nodes["stop"] - nodes["start"]).min() >= layout.SMALLEST_LEAF
-    assert len(pickle.dumps(tree)) <= 16 * len(points) * (d + 1)
+    assert ((nodes["stop"] - nodes["start"])[1:] >= layout.SMALLEST_LEAF).all()
+    assert sum(np.asarray(part).nbytes for part in tree._packed.arguments) <= 16 * len(points) * (d + 1)
     np.testing.assert_array_equal(tree._points(), points)
 
 
@@ -106,6 +105,22 @@ def test_the_shortcut_gives_what_the_general_way_gives(shape, r):
 def test_the_shortcut_lets_no_bad_input_through(query, options, words):
     with pytest.raises((TypeError, ValueError), match=words):
         kd.FastKDTree([[0, 0], [1e308, 0]]).query(np.array(query, dtype=float), **options)
+
+
+def test_the_shortcut_notices_each_change_from_the_call_before():
+    points, queries = draw("uniform", 500, 2, 4)
+    tree, scan = kd.FastKDTree(points), kd.LinearScan(points)
+    for array, k, p in [
+        (queries, 1, 2),
+        (queries, 2, 2),
+        (queries, 2, 1),
+        (queries[:1], 2, 1),
+        (queries[0], 2, 1),
+    ]:
+        np.testing.assert_equal(tree.query(array, k, p=p), scan.query(array, k, p=p))
+    for bad in ({"k": 2.0}, {"p": True}, {"workers": 0}):
+        with pytest.raises((TypeError, ValueError), match="must be"):
+            tree.query(queries[0], **{"k": 2, "p": 1, **bad})
 
 
 def test_rough_powers_are_within_their_stated_error():

@@ -2,9 +2,11 @@
 
 1. `layout`: the four arrays that are the tree.
 2. `build`, then `planes`: how they are filled.
-3. `walk`: the one search loop. It uses `metric` for distances, and `shortlist` and `sorting` for the k best.
+3. `walk`: the one search loop. It uses `metric` for distances, and `shortlist`, `limits` and `sorting` for
+   the k best.
 4. `search` and `order`: a batch of queries, in tree order.
-5. `tree`, `packed`, `shortcut` and `costs`: the Python around the kernels.
+5. `repeats` and `places`: tables in which many points are equal.
+6. `tree`, `packed`, `shortcut` and `costs`: the Python around the kernels.
 
 The rest is machinery. `lanes` and `coarse` let numba work on 16 numbers at once, and `jit`, `kernels` and
 `cache` compile it all.

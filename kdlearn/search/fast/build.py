@@ -14,12 +14,12 @@ GROWTH = 10
 def build(
     points: Any, nodes: Any, boxes: Any, rows: Any, coordinates: Any, waiting: Any, spare: Any
 ) -> tuple[int, int, int]:
-    """Fill the four arrays of `layout`, given rows in rising order. The last two arguments are scratch.
+    """Fill the four arrays of `layout`, given the rows to hold. The last two arguments are scratch.
 
     Return the number of nodes, the height, and the number of boxes too large or too small to square.
     """
     short_loops()
-    n, d = points.shape
+    n, d = len(rows), points.shape[1]
     table, all_boxes = address(points, 0), address(boxes, 0)
     root = nodes[ROOT]
     root.start, root.stop, root.parent, root.depth = 0, n, ROOT, 1
@@ -59,22 +59,19 @@ def cut(table: Any, d: int, rows: Any, node: Any, nodes: Any, first: int, spare:
     size, small_enough = node.stop - node.start, LEAF_SIZE
     while small_enough * GROWTH < size:
         small_enough *= GROWTH
-    count, all_equal = 1, 0  # The second has a bit for each part.
+    count = 1
     nodes[first].start, nodes[first].stop = node.start, node.stop
     while count < LANES:
         largest, size = -1, small_enough
         for part in range(count):
-            part_size = (nodes[first + part].stop - nodes[first + part].start) * (~all_equal >> part & 1)
+            part_size = nodes[first + part].stop - nodes[first + part].start
             largest, size = part if part_size > size else largest, max(size, part_size)
         if largest < 0:
             break
         left, right = nodes[first + largest], nodes[first + count]
         below = halve(table, d, address(rows, left.start), size, spare)
-        if below == 0:
-            all_equal |= 1 << largest
-        else:
-            right.start, right.stop, left.stop = left.start + below, left.stop, left.start + below
-            count += 1
+        right.start, right.stop, left.stop = left.start + below, left.stop, left.start + below
+        count += 1
     return count if count > 1 else 0
 
 

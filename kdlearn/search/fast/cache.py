@@ -1,14 +1,22 @@
-"""Whether the kernels are compiled yet, found out without the half second it takes to import numba."""
+"""Loading the kernels, and telling whether they are compiled without the half second that loading takes."""
 
 import os
 import sys
 import zlib
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 
 _FOLDER = Path(__file__).parent
+
+
+@cache
+def kernels() -> ModuleType:
+    """The compiled functions. The first call imports numba, and the first ever also compiles them."""
+    return import_module(".kernels", __package__)
 
 
 @cache

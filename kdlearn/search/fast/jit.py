@@ -37,6 +37,23 @@ def compile_kernel(function: Callable[..., Any], *argument_types: Any) -> Callab
         return njit(nogil=True, **_OPTIONS)(function).compile(argument_types)
 
 
+class ArrayStart(types.CPointer):
+    """As a kernel's argument, a contiguous array, flat or a table, which arrives as a bare pointer."""
+
+
+extending.register_model(ArrayStart)(extending.models.PointerModel)
+
+
+@extending.unbox(ArrayStart)
+def _find_start(kind: ArrayStart, array: Any, c: Any) -> Any:
+    # numba copies as many lengths and strides as the array has, so a table's room serves a flat array too.
+    table = types.Array(kind.dtype, 2, "C")
+    native = c.unbox(table, array)
+    return extending.NativeValue(
+        c.context.make_array(table)(c.context, c.builder, native.value).data, native.is_error
+    )
+
+
 def emit(instructions: Callable[..., Any]) -> Callable[..., Any]:
     """Adapt instructions(builder, *arguments) to the form in which numba asks for machine code."""
     return lambda context, builder, signature, values: instructions(builder, *values)

@@ -10,9 +10,10 @@ from ...progress import is_quiet
 from . import build as _build
 from . import metric as _metric
 from . import order as _order
+from . import repeats as _repeats
 from . import search as _search
 from .cache import remove_stale_files
-from .jit import compile_kernel
+from .jit import ArrayStart, compile_kernel
 from .layout import NODE
 
 
@@ -33,8 +34,10 @@ class _Notice(event.Listener):
 _nodes, _table = from_dtype(NODE)[::1], float64[:, ::1]
 _floats, _integers, _small = float64[::1], intp[::1], int32[::1]
 
+
 remove_stale_files()
 with event.install_listener("numba:compile", _Notice()):
+    chain_equal = compile_kernel(_repeats.chain_equal, _table, _small, _small, _small, _small)
     build = compile_kernel(_build.build, _table, _nodes, _floats, _small, _floats, _small, _small)
     tree_order = compile_kernel(
         _order.tree_order, _nodes, _floats, _table, _integers, _integers, uint32[::1], _small
@@ -42,8 +45,7 @@ with event.install_listener("numba:compile", _Notice()):
     measure_pairs = compile_kernel(_metric.measure_pairs, _table, _integers, _table, _integers, _floats)
     search = compile_kernel(
         _search.search,
-        *(_nodes, _floats, _small, _floats, intp, intp, boolean),
-        *(_floats, _integers, _integers, intp),
-        *(float64, float64, intp, _integers, _floats, _integers),
-        *(_integers, _floats),
+        *(_nodes, _floats, _small, _floats, _small, _small, intp, intp, boolean),
+        *(_integers, _integers, intp, float64, intp, _integers),
+        *(float64, _integers, _floats, ArrayStart(float64), ArrayStart(intp), _floats),
     )

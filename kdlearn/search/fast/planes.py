@@ -14,7 +14,7 @@ EARLY, LARGE = 32, 4096
 
 @spliced
 def halve(table: Any, d: int, rows: Any, size: int, spare: Any) -> int:
-    """Choose a plane, and put the rows below it first. Return how many, or 0 if the points are all equal.
+    """Choose a plane, and put the rows below it first. Return how many.
 
     A small sample nearly always finds a good plane. When it does not, the true median takes over.
     """
@@ -22,7 +22,7 @@ def halve(table: Any, d: int, rows: Any, size: int, spare: Any) -> int:
     axis = widest_axis(table, d, rows, size, step)
     if axis < 0:
         axis = widest_axis(table, d, rows, size, intp(1))
-    below = 0
+    below = size // 2  # Any cut will do if the points are all equal.
     if axis >= 0:
         column = address(table, axis)
         below = partition(column, d, rows, size, mean(column, d, rows, size, step // 2), spare)
@@ -79,10 +79,7 @@ def partition(column: Any, d: int, rows: Any, size: int, split: float, spare: An
 
 @helper
 def halve_at_median(column: Any, d: int, rows: Any, size: int, spare: Any) -> int:
-    """Split beside the run of values equal to the median, or through it if a side would be too small.
-
-    Equal points stay in rising order of row throughout, as a partition never parts them.
-    """
+    """Split beside the run of values equal to the median, or through it if a side would be too small."""
     seldom_called()
     low, high, middle, seed = 0, size, size // 2, size
     while True:

@@ -5,9 +5,8 @@ from typing import Any
 from numba import int64
 
 from .jit import address, prefetch, reuse, short_loops, spliced
-from .layout import FRAME, LEAF_SIZE, Tree
+from .layout import FRAME, LEAF_SIZE, Shortlist, Tree
 from .metric import metric_for
-from .shortlist import Shortlist
 from .walk import walk
 
 # After about this many coordinates the kernel returns, so that Python can hear Ctrl-C.
@@ -15,10 +14,10 @@ EFFORT_PER_CALL = 8_000_000
 
 
 def search(
-    nodes: Any, boxes: Any, rows: Any, coordinates: Any, d: int, height: int, squares_are_safe: bool,
-    queries: Any, order: Any, homes: Any, root: int,
-    p: float, radius: float, k: int, ends: Any, best_distances: Any, best_rows: Any,
-    found: Any, scratch: Any,
+    nodes: Any, boxes: Any, rows: Any, coordinates: Any, next_equal: Any, rows_before: Any,
+    d: int, height: int, squares_are_safe: bool,
+    order: Any, homes: Any, root: int, p: float, k: int, ends: Any,
+    radius: float, found: Any, queries: Any, best_distances: Any, best_rows: Any, scratch: Any,
 ) -> tuple[int, int, float]:  # fmt: skip
     """Search below `root` for the queries at the positions in `order`.
 
@@ -28,7 +27,10 @@ def search(
     """
     short_loops()
     effort, farthest = 0, 0.0
-    tree = Tree(nodes, address(boxes, 0), address(rows, 0), address(coordinates, 0))
+    tree = Tree(
+        nodes, address(boxes, 0), address(rows, 0), address(coordinates, 0),
+        address(next_equal, 0), address(rows_before, 0), len(next_equal) > 0,
+    )  # fmt: skip
     metric = metric_for(d, p, squares_are_safe)
     keys = address(scratch, LEAF_SIZE + FRAME * height)
     room = (len(scratch) - LEAF_SIZE - FRAME * height) // 5

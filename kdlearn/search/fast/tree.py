@@ -40,7 +40,15 @@ class FastKDTree(Index):
         return super().count_radius(queries, r, p=p, workers=workers) if counts is None else counts
 
     def __len__(self) -> int:
-        return self._packed.n
+        return self._packed.row_count
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The kernels trust the arrays' layout, so a pickle holds only points, which any version can read.
+        return {**self._description(), "points": self._points()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._build(self.__dict__.pop("points"))
 
     def _build(self, points: Floats) -> None:
         self._packed = PackedTree(points)

@@ -9,9 +9,10 @@ from .build import box_of
 from .coarse import coarsen, next_ticket, tickets
 from .jit import address, count_bits, inline, lowest_bit, reuse, spliced
 from .lanes import load, store
-from .layout import COUNT, FAMILY, FAR_KEYS, FRAME, LANES, LEAF_SIZE, NEXT, TICKETS, Tree
+from .layout import COUNT, FAMILY, FAR_KEYS, FRAME, LANES, LEAF_SIZE, NEXT, TICKETS, Shortlist, Tree
 from .metric import Metric, beyond, box_keys, exact_distance, key_of, point_keys, within
-from .shortlist import Shortlist, all_at_most, consider, settle
+from .repeats import rows_between
+from .shortlist import all_at_most, consider, settle
 
 
 @spliced
@@ -34,25 +35,25 @@ def walk(
     k, frames = shortlist.k, address(keys, LEAF_SIZE - FRAME)
     limit = beyond(key_of(shortlist.distances[k - 1] if found == k != COUNT else radius, metric), metric)
     number, searched, depth, measured = home, -1, 0, 0
-    length, due, inside = 0, k if limit == math.inf else 2 * k, False
+    length, due, inside = 0, 2 * k, False
     while number >= 0:
         node = tree.nodes[number]
         size = node.stop - node.start
         if number == searched:
             pass  # We have just come up from there.
         elif inside:  # Counting, and the ball holds the whole box.
-            found += size
+            found += rows_between(tree, node.start, node.stop)
         elif node.children:
             depth, measured = depth + 1, measured + 2 * LANES
             open_node(tree, node, query, metric, k == COUNT, address(frames, FRAME * depth))
         else:
-            count = measure_leaf(tree, node, query, metric, keys)
-            measured += count
+            measure_leaf(tree, node, query, metric, keys)
+            measured += size
             if k == COUNT:
-                found += count_inside(tree, number, count, query, metric, radius, limit, keys)
+                found += count_inside(tree, number, query, metric, radius, limit, keys)
             else:
-                leaf = keys, count, size, (number << 32) + node.start
-                length, due, limit = consider(shortlist, length, due, limit, leaf, metric)
+                leaf = keys, size, (number << 32) + node.start
+                length, due, limit = consider(shortlist, length, due, limit, leaf, tree, metric)
         number, depth, far_key = next_node(frames, depth, limit)
         if number < 0 and home != root and not encloses(tree, home, query, metric, limit):
             searched, home = home, int64(tree.nodes[home].parent)
@@ -104,25 +105,27 @@ def encloses(tree: Tree, number: int, query: Any, metric: Metric, limit: float) 
 
 
 @spliced
-def measure_leaf(tree: Tree, leaf: Any, query: Any, metric: Metric, keys: Any) -> int:
-    """Store the keys of a leaf's points, and return how many. One serves an oversized leaf: all are equal."""
+def measure_leaf(tree: Tree, leaf: Any, query: Any, metric: Metric, keys: Any) -> None:
+    """Store the keys of a leaf's points."""
     size = leaf.stop - leaf.start
-    count = size if size <= LEAF_SIZE else 1
-    for first in range(0, count, LANES):
+    for first in range(0, size, LANES):
         some = address(tree.coordinates, metric.d * leaf.start + first)
         store(address(keys, first), point_keys(some, some, size, query, metric))
-    return count
 
 
 @spliced
 def count_inside(
-    tree: Tree, leaf: int, count: int, query: Any, metric: Metric, radius: float, limit: float, keys: Any
+    tree: Tree, leaf: int, query: Any, metric: Metric, radius: float, limit: float, keys: Any
 ) -> int:
-    """How many of a leaf's points are within the radius. Only those on its very edge are measured exactly."""
-    node = tree.nodes[leaf]
-    certain = all_at_most(keys, count, within(key_of(radius, metric), metric))
-    total, doubtful = count_bits(certain), all_at_most(keys, count, limit) ^ certain
+    """How many of a leaf's rows are within the radius. Only those on its very edge are measured exactly."""
+    start, size = tree.nodes[leaf].start, tree.nodes[leaf].stop - tree.nodes[leaf].start
+    inside = all_at_most(keys, size, within(key_of(radius, metric), metric))
+    doubtful = all_at_most(keys, size, limit) ^ inside
     while doubtful:
         lane, doubtful = lowest_bit(doubtful), doubtful & (doubtful - 1)
-        total += exact_distance(keys[lane], tree, leaf, node.start + lane, query, metric) <= radius
-    return total if count > 1 else total * (node.stop - node.start)
+        inside |= (exact_distance(keys[lane], tree, leaf, start + lane, query, metric) <= radius) << lane
+    total = count_bits(inside)
+    while inside and tree.has_repeats:
+        position, inside = start + lowest_bit(inside), inside & (inside - 1)
+        total += rows_between(tree, position, position + 1) - 1
+    return total
