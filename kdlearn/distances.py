@@ -123,18 +123,22 @@ def prepare(points: Floats, metric: str, name: str) -> Floats:
     """The points as a search sees them: as they are, or for cosine scaled to length 1."""
     if metric != "cosine":
         return points
-    largest = np.abs(points).max(axis=-1, keepdims=True)
-    if not largest.all():
-        raise ValueError(
-            f"{name} has only zeros in row {largest.argmin()} (counting from 0). A zero vector has no "
-            "direction, and so no cosine distance. Leave that row out, or use metric='minkowski'."
-        )
-    with np.errstate(under="ignore"):
-        units = points / largest
-        units /= np.sqrt(np.square(units).sum(axis=-1, keepdims=True))
-    # Smaller parts could give different chords one reported distance, which would upset the order.
-    units[np.abs(units) < 1e-100] = 0
-    return units
+    table = points.reshape(-1, points.shape[-1])
+    units, step = np.empty(table.shape), max(1, BLOCK_CELLS // table.shape[1])
+    for start in range(0, len(table), step):
+        block, out = table[start : start + step], units[start : start + step]
+        largest = np.abs(block).max(axis=1, keepdims=True)
+        if not largest.all():
+            raise ValueError(
+                f"{name} has only zeros in row {start + largest.argmin()} (counting from 0). A zero vector "
+                "has no direction, and so no cosine distance. Leave that row out, or use metric='minkowski'."
+            )
+        with np.errstate(under="ignore"):
+            np.divide(block, largest, out=out)
+            out /= np.sqrt(np.square(out).sum(axis=1, keepdims=True))
+        # Smaller parts could give different chords one reported distance, which would upset the order.
+        out *= np.abs(out) >= 1e-100
+    return units.reshape(points.shape)
 
 
 def report(lengths: Floats, metric: str) -> Floats:

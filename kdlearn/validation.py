@@ -53,6 +53,13 @@ def as_points(values: ArrayLike, name: str = "points") -> Floats:
     return points
 
 
+def as_table(values: ArrayLike, name: str) -> NDArray[Any]:
+    """Like `as_points`, but a table of floats or small integers stays as it is, with its cells unchecked."""
+    array = _as_array(values, name)
+    plain = array.dtype == np.float64 or np.can_cast(array.dtype, np.float32)
+    return array if plain and array.ndim == 2 and array.size else as_points(array, name)
+
+
 def as_point(values: ArrayLike, name: str, *, allow_infinite: bool = False) -> Floats:
     """A single point, of shape (d,)."""
     point = as_numbers(values, name, allow_infinite=allow_infinite)

@@ -48,10 +48,12 @@ class KNNBase(BaseEstimator, metaclass=ABCMeta):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store a copy of the rows `X` and their targets `y`, in place of any stored before."""
-        points = check.as_points(X, "X")
-        _, workers = self._check_options(points.shape[1])
+        points = check.as_table(X, "X")
+        p, workers = self._check_options(points.shape[1])
+        if self.metric == "cosine":
+            points = prepare(check.as_points(points, "X"), self.metric, "X")
+        index = GrowingIndex(index_class(self.algorithm)._of_table(points, "X", p, workers))
         targets, learnt = self._encode(as_column(y, len(points)))
-        index = GrowingIndex(index_class(self.algorithm), prepare(points, self.metric, "X"), workers)
         validate_data(self, X, skip_check_array=True)
         self._index, self._targets, self._columns = index, targets, check.column_names(X)
         self._fitted_with = self.metric, self.algorithm
@@ -71,7 +73,7 @@ class KNNBase(BaseEstimator, metaclass=ABCMeta):
         shape = self.n_samples_fit_ if queries is None else len(queries), k
         check.check_result_size(NEIGHBOUR_BYTES * shape[0] * k, "The neighbours")
         distances, rows = np.empty(shape), np.empty(shape, dtype=np.intp)
-        for span, block_distances, block_rows in self._neighbours(queries, k):
+        for span, block_distances, block_rows in self._neighbours(queries, k, measured=return_distance):
             distances[span], rows[span] = block_distances, block_rows
         return (distances, rows) if return_distance else rows
 
@@ -103,17 +105,19 @@ class KNNBase(BaseEstimator, metaclass=ABCMeta):
 
     def _voters(self, queries: Floats | None, k: int) -> Iterator[tuple[slice, Any, Any]]:
         """For each block of queries: its span, and its neighbours' targets and weights."""
-        for span, distances, rows in self._neighbours(queries, k):
+        for span, distances, rows in self._neighbours(queries, k, measured=self.weights != "uniform"):
             yield span, self._targets[rows], neighbour_weights(distances, self.weights)
 
-    def _neighbours(self, queries: Floats | None, k: int) -> Iterator[tuple[slice, Floats, Rows]]:
+    def _neighbours(
+        self, queries: Floats | None, k: int, measured: bool
+    ) -> Iterator[tuple[slice, Floats, Rows]]:
         p, workers = self._check_options(self.n_features_in_)
         table = self._index.points() if queries is None else queries
         step = max(1, BLOCK_NEIGHBOURS // k)
         starts = range(0, len(table), step)
         for start in with_progress(starts, len(starts), "Predicting"):
             span = slice(start, start + step)
-            lengths, rows = self._index.nearest(table[span], k + (queries is None), p, workers)
+            lengths, rows = self._index.nearest(table[span], k + (queries is None), p, workers, measured)
             if queries is None:
                 others = rows != np.arange(start, start + len(rows))[:, None]
                 # Duplicates in lower rows can crowd a row out of its own list. Then the last one goes.

@@ -47,9 +47,9 @@ class AutoIndex(ProductScan):
 
     def __getstate__(self) -> dict[str, Any]:
         # All else can be rebuilt, and the process that reads this may have no kernels.
-        return {**self._description(), "_table": self._table}
+        return {**self._description(), "_stored": self._points()}
 
-    def _nearest(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
+    def _search(self, queries: Floats, k: int, p: float, workers: int, measured: bool) -> tuple[Floats, Rows]:
         m, n, d = len(queries), len(self), self.dimensions
         seconds = _shared(products.seconds(m, n, d, k), m, workers)
         if self._rounded is None:
@@ -59,17 +59,18 @@ class AutoIndex(ProductScan):
         self._try_tree(queries, k, seconds, workers)
         if tree := self._tree_if_quicker(seconds, m, k, p, workers):
             return tree._nearest(queries, k, p, workers)
-        return super()._nearest(queries, k, p, workers)
+        return super()._search(queries, k, p, workers, measured)
 
     def _fallback(self, m: int, k: int, p: float, workers: int) -> Index:
         seconds = products.fallback_seconds(m, len(self), self.dimensions, k, p)
         return self._tree_if_quicker(seconds, m, k, p, workers) or super()._fallback(m, k, p, workers)
 
     def _measure_pairs(self, queries: Floats, query: Rows, rows: Rows) -> Floats:
-        if not is_warm():
+        stored = self._stored
+        if not (is_warm() and isinstance(stored, np.ndarray)):
             return super()._measure_pairs(queries, query, rows)
         distances = np.empty(len(rows))
-        kernels().measure_pairs(np.ascontiguousarray(queries), query, self._table, rows, distances)
+        kernels().measure_pairs(np.ascontiguousarray(queries), query, stored, rows, distances)
         return distances
 
     def _tree_if_quicker(self, seconds: float, m: int, k: int, p: float, workers: int) -> FastKDTree | None:
@@ -81,7 +82,7 @@ class AutoIndex(ProductScan):
             self._lost_without_tree += max(gain, 0)
             surplus = min(gain, self._lost_without_tree - costs.build_seconds(n, d))
             if surplus > 0 and _kernels_earned(surplus):
-                self._tree = FastKDTree._of_prepared(self._table)
+                self._tree = FastKDTree._of_prepared(self._points())
         return self._tree if gain > 0 else None
 
     def _try_tree(self, queries: Floats, k: int, seconds: float, workers: int) -> None:
@@ -91,7 +92,7 @@ class AutoIndex(ProductScan):
             return
         spare = TRIAL_SHARE * (self._spent_without_tree + seconds)
         if _kernels_cost_under(spare - costs.build_seconds(n, d) - PROBES * costs.scan_seconds(n, d, 2)):
-            tree = self._tree or FastKDTree._of_prepared(self._table)
+            tree = self._tree or FastKDTree._of_prepared(self._points())
             effort = tree._effort(queries[:: -(-m // PROBES)], k, 2.0)
             self._share_measured = effort / (d * costs.points_measured(n, d, k))
             if _shared(m * costs.query_seconds(n, d, k, 2, self._share_measured), m, workers) < seconds:

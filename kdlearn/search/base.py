@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .. import validation as check
 from ..distances import METRICS, prepare, report, search_p, search_radius
@@ -110,13 +110,27 @@ class Index(ABC):
     @abstractmethod
     def _count_within(self, queries: Floats, r: float, p: float, workers: int) -> Rows: ...
 
+    def _nearest_rows(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
+        """`_nearest`, for a caller that needs only the rows. Any finite distance may be given as 0."""
+        return self._nearest(queries, k, p, workers)
+
+    @classmethod
+    def _of_table(cls, table: NDArray[Any], name: str, p: float, workers: int) -> Self:
+        """An index, for searches at this p, of a table from `as_table`, whose cells are unchecked."""
+        return cls._of_prepared(check.as_points(table, name), workers)
+
     @classmethod
     def _of_prepared(cls, points: Floats, workers: int = 1) -> Self:
         """An index of points that another index has already checked."""
-        index = cls.__new__(cls)
-        index.metric, index.dimensions, index._columns = "minkowski", points.shape[1], None
-        index._build_workers = workers
+        index = cls._empty(points.shape[1], workers)
         index._build(points)
+        return index
+
+    @classmethod
+    def _empty(cls, dimensions: int, workers: int) -> Self:
+        index = cls.__new__(cls)
+        index.metric, index.dimensions, index._columns = "minkowski", dimensions, None
+        index._build_workers = workers
         return index
 
     def _description(self) -> dict[str, Any]:

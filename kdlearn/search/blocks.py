@@ -11,6 +11,8 @@ from ..progress import with_progress
 WORTH_A_THREAD_SECONDS = 4e-4
 # The longest that the main thread, which alone hears Ctrl-C, should spend in one call to compiled code.
 LONGEST_CALL_SECONDS = 0.2
+# Few enough to stay in the cache, and enough that threads seldom wait for the GIL.
+CELLS_AT_ONCE = 2**18
 
 # Does the work for one slice of the rows. It may yield at each point where it could be abandoned.
 Job = Callable[[slice], Iterable[object] | None]
@@ -84,6 +86,21 @@ def run(job: Job, blocks: Spans, workers: int, longest_call: float) -> None:
         failures.append(interruption)
     if failures:
         raise failures[0]
+
+
+def over_table(job: Callable[[slice], object], shape: tuple[int, ...], workers: int) -> None:
+    """Do a few quick NumPy passes over a table, on one block of its rows at a time."""
+    n, d = shape
+    if n * d <= CELLS_AT_ONCE:
+        job(slice(0, n))
+        return
+
+    def in_turn(part: slice) -> Iterator[object]:
+        for block in Spans(part.stop - part.start, CELLS_AT_ONCE // d):
+            yield job(slice(part.start + block.start, part.start + block.stop))
+
+    # A long stretch for each thread, or they would queue for the same pages of fresh memory.
+    run(in_turn, share(n, n, workers, 3e-10 * n * d), workers, longest_call=0)
 
 
 class _OneBlasThread:

@@ -17,9 +17,8 @@ class GrowingIndex:
     Points and queries are already checked and prepared, and distances are Lp distances.
     """
 
-    def __init__(self, index_class: type[Index], points: Floats, workers: int = 1) -> None:
-        self._index_class = index_class
-        self._parts = [index_class._of_prepared(points, workers)]
+    def __init__(self, first: Index) -> None:
+        self._parts = [first]
 
     def __len__(self) -> int:
         return sum(map(len, self._parts))
@@ -29,16 +28,19 @@ class GrowingIndex:
         kept, merged = list(self._parts), [points]
         while kept and len(kept[-1]) <= max(SIZE_RATIO * sum(map(len, merged)), SMALLEST_PART):
             merged.insert(0, kept.pop()._points())
-        self._parts = [*kept, self._index_class._of_prepared(np.concatenate(merged))]
+        self._parts = [*kept, type(self._parts[0])._of_prepared(np.concatenate(merged))]
 
     def points(self) -> Floats:
         """Every point, in row order."""
         return np.concatenate([part._points() for part in self._parts])
 
-    def nearest(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
-        """What one index of all the rows would find."""
+    def nearest(
+        self, queries: Floats, k: int, p: float, workers: int, measured: bool = True
+    ) -> tuple[Floats, Rows]:
+        """What one index of all the rows would find. Unless `measured`, the distances may be given as 0."""
         if len(self._parts) == 1:
-            return self._parts[0]._nearest(queries, k, p, workers)
+            index = self._parts[0]
+            return (index._nearest if measured else index._nearest_rows)(queries, k, p, workers)
         found_distances, found_rows, first_row = [], [], 0
         for part in self._parts:
             distances, rows = part._nearest(queries, min(k, len(part)), p, workers)

@@ -1,19 +1,31 @@
-"""The search for wide data: a matrix product draws up a shortlist, and exact distances rank it."""
+"""The search for wide data: a matrix product draws up a shortlist, and exact distances settle any doubt.
+
+`rounded` and `split` hold the points, `candidates` draws up the lists, and `ranking` puts them in order.
+"""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..distances import BLOCK_CELLS, lp_distances
-from ..validation import Floats, Rows
+from ..validation import Floats, Rows, check_workers
 from . import blocks, scan
 from .base import Index, Matches
-from .rounded import WIDEST_GROUP, RoundedPoints, Singles
-from .scan import LinearScan, smallest
+from .candidates import Candidates
+from .rounded import WIDEST_GROUP, RoundedPoints
+from .scan import LinearScan
+from .split import SplitTable
 
-# One product compares up to this many points with enough queries to make TILE_SCORES scores.
-TILE_POINTS = 2**13
+# One product makes about TILE_SCORES scores, and compares at least this many points if there are as many.
+TILE_POINTS = 2**12
 TILE_SCORES = 2**21
+# A narrower table is likely to get a tree, and a smaller one a plain scan. Both need the float64 points.
+FEWEST_COLUMNS_TO_SPLIT, FEWEST_CELLS_TO_SPLIT = 16, 2**16
+# With this many, scores leave much in doubt, and an exact distance is dear.
+FEWEST_COLUMNS_TO_REFINE = 200
 
 
 class ProductScan(Index):
@@ -26,43 +38,63 @@ class ProductScan(Index):
     (array([0., 1.]), array([0, 2]))
     """
 
+    _stored: Floats | SplitTable
     _rounded: RoundedPoints | None = None
 
     def __len__(self) -> int:
-        return len(self._table)
+        return self._stored.shape[0]
+
+    @classmethod
+    def _of_table(cls, table: NDArray[Any], name: str, p: float, workers: int) -> Self:
+        wide = p == 2 and table.shape[1] >= FEWEST_COLUMNS_TO_SPLIT and table.size >= FEWEST_CELLS_TO_SPLIT
+        if not (wide and (split := SplitTable.attempt(table, workers))):
+            return super()._of_table(table, name, p, workers)
+        index = cls._empty(table.shape[1], workers)
+        index._stored = index._rounded = split
+        return index
 
     def _build(self, points: Floats) -> None:
-        self._table = np.empty(points.shape)
-        # For a few queries on a wide table, this copy is the largest cost of all.
-        spans = blocks.share(len(points), len(points), self._build_workers, 4e-10 * points.size)
-        blocks.run(lambda span: np.copyto(self._table[span], points[span]), spans, self._build_workers, 0)
+        table = self._stored = np.empty(points.shape)
+        blocks.over_table(lambda span: np.copyto(table[span], points[span]), table.shape, self._build_workers)
 
     def _points(self) -> Floats:
-        return self._table
+        stored = self._stored
+        if isinstance(stored, SplitTable):
+            stored = self._stored = stored.whole(self._build_workers)
+        return stored
 
     def _nearest(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
+        return self._search(queries, k, p, workers, measured=True)
+
+    def _nearest_rows(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
+        return self._search(queries, k, p, workers, measured=False)
+
+    def _search(self, queries: Floats, k: int, p: float, workers: int, measured: bool) -> tuple[Floats, Rows]:
         if p == 2 and self._rounded is None:
-            self._rounded = RoundedPoints(self._table, workers)
+            self._rounded = RoundedPoints(self._points(), workers)
         if p != 2 or (rounded := self._rounded) is None or not rounded.usable:
             return self._fallback(len(queries), k, p, workers)._nearest(queries, k, p, workers)
         m, n, d = len(queries), len(self), self.dimensions
+        if measured and m * k > n:
+            self._points()  # Sooner than restoring the same rows many times.
         distances, rows = np.empty((m, k)), np.empty((m, k), dtype=np.intp)
         crowded = np.zeros(m, dtype=bool)
-        tile = min(n, max(TILE_POINTS, 8 * k))
+        tile = min(n, max(TILE_POINTS, 8 * k, TILE_SCORES // max(2 * m, 32)))
 
         def job(span: slice) -> Iterator[None]:
-            shortlist = Shortlist(rounded, queries[span], k)
+            candidates = Candidates(rounded, queries[span], k)
             for points in blocks.Spans(len(rounded.table) // WIDEST_GROUP, -(-tile // WIDEST_GROUP)):
-                shortlist.consider(points.start * WIDEST_GROUP, points.stop * WIDEST_GROUP)
+                candidates.consider(points.start * WIDEST_GROUP, points.stop * WIDEST_GROUP)
                 yield
-            crowded[span] = shortlist.crowded
-            if not shortlist.crowded.all():
-                distances[span], rows[span] = self._rank(queries[span], *shortlist.pairs(), k)
+            crowded[span] = candidates.crowded
+            if not candidates.crowded.all():
+                distances[span], rows[span] = self._rank(queries[span], candidates, k, measured)
 
         step = max(1, TILE_SCORES // max(tile, 2 * d, 16 * k))
-        # Threads here pass the GIL back and forth, so they need more work than usual to pay their way.
-        spans = blocks.share(m, step, workers, seconds(m, n, d, k) / 4)
-        with blocks.one_blas_thread:
+        # Our threads pass the GIL back and forth, and each reads the whole table. BLAS's suit a small job.
+        large = m >= 32 * workers and seconds(m, n, d, k) > 20 * blocks.WORTH_A_THREAD_SECONDS
+        spans = blocks.share(m, step, workers if large else 1, seconds(m, n, d, k))
+        with nullcontext() if len(spans) == 1 and workers == check_workers(-1) else blocks.one_blas_thread:
             blocks.run(job, spans, workers, longest_call=seconds(min(m, step), tile, d, k))
         if count := int(crowded.sum()):
             fallback = self._fallback(count, k, p, workers)
@@ -77,71 +109,27 @@ class ProductScan(Index):
 
     def _fallback(self, m: int, k: int, p: float, workers: int) -> Index:
         """The index for m queries that products cannot answer."""
-        return (_ScanInPlace if m < 3 else LinearScan)._of_prepared(self._table)
+        return (_ScanInPlace if m < 3 else LinearScan)._of_prepared(self._points())
 
-    def _rank(self, queries: Floats, query: Rows, rows: Rows, k: int) -> tuple[Floats, Rows]:
-        """The k nearest on each query's shortlist. The pairs come sorted by query, then by row."""
-        counts = np.bincount(query, minlength=len(queries))
-        place = np.arange(len(query)) - (np.cumsum(counts) - counts)[query]
-        distances = np.full((len(queries), counts.max()), np.inf)
-        listed = np.zeros(distances.shape, dtype=np.intp)
-        listed[query, place] = rows
-        distances[query, place] = self._measure_pairs(queries, query, rows)
-        nearest, places = smallest(distances, k)
-        return nearest, np.take_along_axis(listed, places, axis=1)
+    def _rank(self, queries: Floats, candidates: Candidates, k: int, measured: bool) -> tuple[Floats, Rows]:
+        """The k nearest on each shortlist. Scores settle most of the order, and exact distances the rest."""
+        ranking = candidates.ranking()
+        if not measured and self.dimensions >= FEWEST_COLUMNS_TO_REFINE:
+            doubtful = ranking.doubtful()
+            ranking.refine(doubtful, *candidates.distances(ranking.query[doubtful], ranking.rows[doubtful]))
+        doubtful, distances = ranking.doubtful(), np.zeros(len(ranking.rows))
+        wanted = slice(None) if measured else doubtful
+        distances[wanted] = self._measure_pairs(queries, ranking.query[wanted], ranking.rows[wanted])
+        distances[doubtful] = distances[doubtful][ranking.reorder(doubtful, distances[doubtful])]
+        best = ranking.first(k, len(queries))
+        return distances[best], ranking.rows[best]
 
     def _measure_pairs(self, queries: Floats, query: Rows, rows: Rows) -> Floats:
         """The exact distance from each queries[query] to the point in the matching one of `rows`."""
         distances = np.empty(len(rows))
         for pairs in blocks.Spans(len(rows), max(32, BLOCK_CELLS // self.dimensions)):
-            these, those = queries.take(query[pairs], axis=0), self._table.take(rows[pairs], axis=0)
-            distances[pairs] = lp_distances(these.T, those.T, 2)
+            distances[pairs] = lp_distances(queries[query[pairs]].T, self._stored[rows[pairs]].T, 2)
         return distances
-
-
-class Shortlist:
-    """For a block of queries, the points seen so far that may be among the k nearest."""
-
-    def __init__(self, points: RoundedPoints, queries: Floats, k: int) -> None:
-        self._points, self._k, self._longest = points, k, 4 * k + 256
-        self._factors, self._squares = points.factors(queries)
-        self._lowest = np.empty((len(queries), 0), dtype=np.float32)
-        self._query = self._rows = np.empty(0, dtype=np.intp)
-        self._scores: Singles = np.empty(0, dtype=np.float32)
-        self.crowded = np.zeros(len(queries), dtype=bool)
-
-    def consider(self, first: int, last: int) -> None:
-        """Score these rows, and bring the lists up to date."""
-        if self.crowded.all():
-            return
-        # Scores are read just once, for the lowest in each group. Few groups need a second look.
-        size = min(WIDEST_GROUP, 2 ** max(0, ((last - first) // (8 * self._k + 64)).bit_length() - 1))
-        scores = (self._factors @ self._points.table[first:last].T).reshape(len(self._factors), size, -1)
-        lowest = scores.min(axis=1)
-        self._lowest = np.partition(np.hstack([self._lowest, lowest]), self._k - 1, axis=1)[:, : self._k]
-        limits = self._points.limits(self._lowest[:, -1], self._squares)
-        self.crowded |= limits == np.inf
-        limits[self.crowded] = -np.inf
-        groups = lowest.shape[1]
-        query, group = np.divmod(np.flatnonzero(lowest <= limits[:, None]), groups)
-        cells = query * (last - first) + group + groups * np.arange(size)[:, None]
-        members = scores.take(cells)
-        hopeful = members <= limits[query]
-        if np.count_nonzero(hopeful) > self._longest * len(limits):  # Drop the crowds before listing them.
-            self.crowded |= np.bincount(query, hopeful.sum(axis=0), len(limits)) > self._longest
-            hopeful &= ~self.crowded[query]
-        hits = np.flatnonzero(hopeful)
-        query, columns = np.divmod(cells.take(hits), last - first)
-        kept = self._scores <= limits[self._query]
-        self._query = np.concatenate([self._query[kept], query])
-        self._rows = np.concatenate([self._rows[kept], first + columns])
-        self._scores = np.concatenate([self._scores[kept], members.take(hits)])
-        self.crowded |= np.bincount(self._query, minlength=len(limits)) > self._longest
-
-    def pairs(self) -> tuple[Rows, Rows]:
-        """The queries and rows on the lists that are not crowded, in order."""
-        n = len(self._points.table)
-        return np.divmod(np.sort((self._query * n + self._rows)[~self.crowded[self._query]]), n)
 
 
 class _ScanInPlace(LinearScan):

@@ -45,7 +45,7 @@ def test_adding_a_row_leaves_the_large_part_alone():
             built.append(len(points))
             super()._build(points)
 
-    index = GrowingIndex(CountingScan, np.zeros((50_000, 1)))
+    index = GrowingIndex(CountingScan(np.zeros((50_000, 1))))
     for _ in range(2_000):
         index.add(np.ones((1, 1)))
     assert len(index) == 52_000

@@ -11,6 +11,7 @@ import kdlearn as kd
 from kdlearn.search import products, scan
 from kdlearn.search.products import ProductScan
 from kdlearn.search.rounded import RoundedPoints
+from kdlearn.search.split import SplitTable
 from tests import oracle
 from tests.search.awkward import assert_same_as_scan, draw, every_kind
 
@@ -29,8 +30,10 @@ def test_gaps_far_too_small_for_float32_still_decide():
     directions = rng.normal(size=(200, 300))
     radii = 1 + 1e-12 * rng.permutation(200)
     shell = directions / np.linalg.norm(directions, axis=1, keepdims=True) * radii[:, None]
-    _, rows = ProductScan(np.vstack([shell, 3 * shell])).query(np.zeros(300), 20)
-    np.testing.assert_array_equal(rows, radii.argsort()[:20])
+    points = np.vstack([shell, 3 * shell])
+    for index in (ProductScan(points), ProductScan._of_table(points, "X", 2, 1)):
+        for search in (index._nearest, index._nearest_rows):
+            np.testing.assert_array_equal(search(np.zeros((1, 300)), 20, 2, 1)[1][0], radii.argsort()[:20])
 
 
 @pytest.mark.parametrize("kind", ["uniform", "large offset", "one far", "outliers", "tiny", "huge", "tenths"])
@@ -41,18 +44,43 @@ def test_products_serve_without_a_plain_scan(kind, monkeypatch):
     assert ProductScan(points).query(ordinary, 5)[1].shape == (len(ordinary), 5) > (10, 5)
 
 
-@pytest.mark.parametrize("kind", ["uniform", "two far clusters", "mixed units", "large offset"])
-def test_a_score_is_within_its_proven_bounds(kind):
+@pytest.mark.parametrize(
+    ("kind", "rounding"),
+    [
+        *((kind, RoundedPoints) for kind in ["uniform", "two far clusters", "mixed units", "large offset"]),
+        *((kind, SplitTable) for kind in ["uniform", "tenths"]),
+    ],
+)
+def test_scores_and_distances_are_within_their_proven_bounds(kind, rounding):
     points, queries = draw(kind, 32, 50, 3)
-    rounded = RoundedPoints(points)
-    factors, squares = rounded.factors(queries)
-    for query, scores, square in zip(queries, factors @ rounded.table.T, squares, strict=True):
+    rounded = rounding(points, 1)
+    scale = Fraction(getattr(rounded, "_scale", 1))
+    for query, factors, length in zip(queries, *rounded.factors(queries), strict=True):
         exact = [
             sum((Fraction(x) - Fraction(q)) ** 2 for x, q in zip(point, query, strict=True))
             for point in points
         ]
-        scores = scores[sorted(range(32), key=exact.__getitem__)]
-        assert (np.maximum.accumulate(scores) <= rounded.limits(scores, square)).all()
+        scores = (rounded.table @ factors)[sorted(range(32), key=exact.__getitem__)]
+        margins = rounded.margins(scores, length)
+        assert (np.maximum.accumulate(scores) <= scores + margins).all()
+        if np.isfinite(margins).all():
+            for square, least, most in zip(
+                exact, *rounded.distances(np.arange(32), factors, length), strict=True
+            ):
+                assert max(least, 0) ** 2 <= square * scale**2 <= most**2
+
+
+@every_kind
+@pytest.mark.parametrize("split", [True, False])
+@pytest.mark.parametrize(("n", "d", "k"), [(2500, 3, 4), (1500, 20, 9), (300, 250, 60)])
+def test_rows_found_without_distances_are_the_scans(kind, split, n, d, k, monkeypatch):
+    monkeypatch.setattr(products, "FEWEST_COLUMNS_TO_SPLIT", 1 if split else 1000)
+    monkeypatch.setattr(products, "FEWEST_CELLS_TO_SPLIT", 1)
+    points, queries = draw(kind, n, d, 12)
+    distances, rows = ProductScan._of_table(points, "X", 2, 2)._nearest_rows(queries, k, 2, 2)
+    expected, expected_rows = kd.LinearScan(points)._nearest(queries, k, 2, 1)
+    np.testing.assert_array_equal(rows, expected_rows)
+    np.testing.assert_array_equal(np.isinf(distances), np.isinf(expected))
 
 
 @pytest.mark.parametrize(
