@@ -2,13 +2,13 @@ from . import exercises as exercises
 from . import explore as explore
 from . import plot as plot
 from .distances import distance as distance
-from .distances import pairwise_distances as pairwise_distances
 from .exercises.checker import check as check
 from .learn.classifier import KNNClassifier as KNNClassifier
 from .learn.regressor import KNNRegressor as KNNRegressor
 from .learn.selection import KSelection as KSelection
 from .learn.selection import select_k as select_k
 from .search.fast.tree import FastKDTree as FastKDTree
+from .search.pairwise import pairwise_distances as pairwise_distances
 from .search.scan import LinearScan as LinearScan
 from .search.textbook.node import Node as Node
 from .search.textbook.search import Event as Event

@@ -9,15 +9,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .progress import with_progress
 from .validation import (
     Floats,
     as_point,
-    as_points,
     check_choice,
     check_columns,
     check_p,
-    check_result_size,
     check_width,
     column_names,
 )
@@ -44,28 +41,6 @@ def distance(a: ArrayLike, b: ArrayLike, *, p: float = 2, metric: str = "minkows
     p = search_p(p, metric, len(first))
     first, second = prepare(first, metric, "a"), prepare(second, metric, "b")
     return float(report(np.array(lp_distance(first.tolist(), second.tolist(), p)), metric))
-
-
-def pairwise_distances(A: ArrayLike, B: ArrayLike, *, p: float = 2, metric: str = "minkowski") -> Floats:
-    """The distance from each row of `A` to each row of `B`, with shape (len(A), len(B)).
-
-    >>> pairwise_distances([[0, 0], [3, 0]], [[3, 4]])
-    array([[5.],
-           [4.]])
-    """
-    check_columns(B, "B", column_names(A))
-    first, second = as_points(A, "A"), as_points(B, "B")
-    check_width(second, "B", first.shape[1], "A")
-    p = search_p(p, metric, first.shape[1])
-    check_result_size(8 * len(first) * len(second), f"{len(first):,} x {len(second):,} distances")
-    first, columns = prepare(first, metric, "A"), prepare(second, metric, "B").T.copy()
-    result = np.empty((len(first), len(second)))
-    step = max(1, BLOCK_CELLS // len(second))
-    starts = range(0, len(first), step)
-    for start in with_progress(starts, len(starts), "Measuring"):
-        block = first[start : start + step].T[:, :, None]
-        result[start : start + step] = report(lp_distances(block, columns[:, None, :], p), metric)
-    return result
 
 
 def lp_distance(a: Sequence[float], b: Sequence[float], p: float) -> float:

@@ -10,17 +10,13 @@ from .base import Index
 from .blocks import WORTH_A_THREAD_SECONDS
 from .fast import cache, costs
 from .fast.cache import kernels
+from .fast.price import kernels_cost_under, kernels_earned
 from .fast.tree import FastKDTree
 from .products import ProductScan
 from .rounded import rounding_seconds
 from .scan import LinearScan
 from .textbook.tree import KDTree
 
-# About how long it takes to import numba and load the kernels from its cache, or to compile them.
-LOAD_SECONDS = 0.5
-COMPILE_SECONDS = 7.0
-# Batches that would gain less than this never bring in numba, however many there are.
-SMALL_GAIN_SECONDS = 3e-4
 # A tree is built on trial when it would add no more than this share to the time taken without it.
 TRIAL_SHARE = 0.15
 PROBES = 7
@@ -38,7 +34,6 @@ class AutoIndex(ProductScan):
     """
 
     # Threads may race on these without harm: at worst a tree is built twice, or a little late.
-    _lost_without_kernels = 0.0
     _lost_without_tree = 0.0
     _spent_without_tree = 0.0
     _tree: FastKDTree | None = None
@@ -81,7 +76,7 @@ class AutoIndex(ProductScan):
             self._spent_without_tree += seconds
             self._lost_without_tree += max(gain, 0)
             surplus = min(gain, self._lost_without_tree - costs.build_seconds(n, d))
-            if surplus > 0 and _kernels_earned(surplus):
+            if surplus > 0 and kernels_earned(surplus):
                 self._tree = FastKDTree._of_prepared(self._points())
         return self._tree if gain > 0 else None
 
@@ -91,7 +86,7 @@ class AutoIndex(ProductScan):
         if self._share_measured is not None or d < FEWEST_COLUMNS_TO_TRY:
             return
         spare = TRIAL_SHARE * (self._spent_without_tree + seconds)
-        if _kernels_cost_under(spare - costs.build_seconds(n, d) - PROBES * costs.scan_seconds(n, d, 2)):
+        if kernels_cost_under(spare - costs.build_seconds(n, d) - PROBES * costs.scan_seconds(n, d, 2)):
             tree = self._tree or FastKDTree._of_prepared(self._points())
             effort = tree._effort(queries[:: -(-m // PROBES)], k, 2.0)
             self._share_measured = effort / (d * costs.points_measured(n, d, k))
@@ -130,16 +125,3 @@ def is_compiled() -> bool:
 
 def _shared(seconds: float, m: int, workers: int) -> float:
     return min(seconds, seconds / min(workers, m) + WORTH_A_THREAD_SECONDS)
-
-
-def _kernels_cost_under(seconds: float) -> bool:
-    if is_warm():
-        return seconds > 0
-    return seconds > LOAD_SECONDS and (seconds > COMPILE_SECONDS or is_compiled())
-
-
-def _kernels_earned(gain: float) -> bool:
-    if gain < SMALL_GAIN_SECONDS:
-        return is_warm()
-    AutoIndex._lost_without_kernels += gain
-    return _kernels_cost_under(AutoIndex._lost_without_kernels)

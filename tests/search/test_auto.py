@@ -83,9 +83,10 @@ for data in (kd.load_iris(), kd.load_digits()):
     kd.KNNClassifier().fit(data.X, data.y).predict(data.X)
     kd.select_k(data.X, data.y)
 kd.KNNRegressor(p=3).fit(rng.random((500, 4)), rng.random(500)).predict(rng.random((100, 4)))
+kd.pairwise_distances(rng.random((1000, 8)), rng.random((1000, 8)))
 index = auto.AutoIndex(rng.random((3000, 3)))
-auto.LOAD_SECONDS = 1e-3
-auto.AutoIndex._lost_without_kernels = 0
+from kdlearn.search.fast import price
+price.LOAD_SECONDS, price._lost_seconds = 1e-3, 0
 for query in rng.random((500, 3)):
     index.query(query)
 print(auto.is_compiled(), auto.is_warm(), "numba" in sys.modules)"""

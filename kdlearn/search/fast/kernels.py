@@ -8,8 +8,8 @@ from numba.core import event
 
 from ...progress import is_quiet
 from . import build as _build
-from . import metric as _metric
 from . import order as _order
+from . import pairs as _pairs
 from . import repeats as _repeats
 from . import search as _search
 from .cache import remove_stale_files
@@ -42,7 +42,8 @@ with event.install_listener("numba:compile", _Notice()):
     tree_order = compile_kernel(
         _order.tree_order, _nodes, _floats, _table, _integers, _integers, uint32[::1], _small
     )
-    measure_pairs = compile_kernel(_metric.measure_pairs, _table, _integers, _table, _integers, _floats)
+    measure_all = compile_kernel(_pairs.measure_all, _table, _table, float64, _table, _table)
+    measure_pairs = compile_kernel(_pairs.measure_pairs, _table, _integers, _table, _integers, _floats)
     search = compile_kernel(
         _search.search,
         *(_nodes, _floats, _small, _floats, _small, _small, intp, intp, boolean),

@@ -160,6 +160,7 @@ def _define_binary(function: Any, instruction: Callable[..., Any]) -> None:
 
 _define_unary(abs, "fabs")
 _define_unary(np.floor, "floor")
+_define_unary(np.sqrt, "sqrt")
 _define_binary(operator.add, ir.IRBuilder.fadd)
 _define_binary(operator.sub, ir.IRBuilder.fsub)
 _define_binary(operator.mul, ir.IRBuilder.fmul)

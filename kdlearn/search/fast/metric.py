@@ -165,11 +165,3 @@ def lp_distance(point: Any, stride: int, query: Any, d: int, p: float) -> float:
         ratio = abs(point[axis * stride] - query[axis]) / largest
         total += ratio * ratio if p == 2 or ratio == 1 else ratio**p
     return largest * (math.sqrt(total) if p == 2 else total ** (1 / p))
-
-
-def measure_pairs(first: Any, first_rows: Any, second: Any, second_rows: Any, distances: Any) -> None:
-    """The Euclidean distances between listed rows of two tables, for ranking `ProductScan`'s shortlist."""
-    d = first.shape[1]
-    for pair in range(len(distances)):
-        a, b = address(first, first_rows[pair] * d), address(second, second_rows[pair] * d)
-        distances[pair] = lp_distance(a, intp(1), b, d, 2.0)
