@@ -13,8 +13,8 @@ from .. import validation as check
 from ..distances import prepare, report, search_p
 from ..progress import with_progress
 from ..search.auto import ALGORITHMS, index_class
-from ..search.base import NEIGHBOUR_BYTES
 from ..search.growing import GrowingIndex
+from ..search.matches import NEIGHBOUR_BYTES
 from ..validation import Floats, Rows
 from .targets import Labels, as_column
 from .voting import WEIGHTS, neighbour_weights

@@ -15,6 +15,7 @@ from .fast.tree import FastKDTree
 from .products import ProductScan
 from .rounded import rounding_seconds
 from .scan import LinearScan
+from .split import SplitTable
 from .textbook.tree import KDTree
 
 # A tree is built on trial when it would add no more than this share to the time taken without it.
@@ -46,7 +47,7 @@ class AutoIndex(ProductScan):
 
     def _search(self, queries: Floats, k: int, p: float, workers: int, measured: bool) -> tuple[Floats, Rows]:
         m, n, d = len(queries), len(self), self.dimensions
-        seconds = _shared(products.seconds(m, n, d, k), m, workers)
+        seconds = _shared(products.seconds(m, n, d, k, measured), m, workers)
         if self._rounded is None:
             seconds += max(0, _shared(rounding_seconds(n, d), n, workers) - self._spent_without_tree)
         if p != 2 or products.fallback_seconds(m, n, d, k, p) < seconds:
@@ -86,6 +87,8 @@ class AutoIndex(ProductScan):
         if self._share_measured is not None or d < FEWEST_COLUMNS_TO_TRY:
             return
         spare = TRIAL_SHARE * (self._spent_without_tree + seconds)
+        if isinstance(self._stored, SplitTable):
+            spare -= rounding_seconds(n, d)  # Restoring the points takes about as long.
         if kernels_cost_under(spare - costs.build_seconds(n, d) - PROBES * costs.scan_seconds(n, d, 2)):
             tree = self._tree or FastKDTree._of_prepared(self._points())
             effort = tree._effort(queries[:: -(-m // PROBES)], k, 2.0)

@@ -1,8 +1,6 @@
 """What every index shares: the checks on its input and the shapes of its answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -11,11 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import validation as check
 from ..distances import METRICS, prepare, report, search_p, search_radius
 from ..validation import Floats, Rows
-
-# Distances and rows for all the queries end to end, and how many belong to each query.
-Matches = tuple[Floats, Rows, Rows]
-
-NEIGHBOUR_BYTES = 16
+from .matches import NEIGHBOUR_BYTES, Matches, by_query
 
 
 class Index(ABC):
@@ -72,13 +66,7 @@ class Index(ABC):
                 check.check_result_size(estimate, "The points within r")
         lengths, rows, counts = self._within(table, *options)
         distances = report(lengths, self.metric)
-        if single:
-            return distances, rows
-        ends = [0, *counts.cumsum().tolist()]
-        return (
-            [distances[start:stop] for start, stop in pairwise(ends)],
-            [rows[start:stop] for start, stop in pairwise(ends)],
-        )
+        return (distances, rows) if single else by_query(distances, rows, counts)
 
     def count_radius(self, queries: ArrayLike, r: float, *, p: float = 2, workers: int = -1) -> Any:
         """How many points lie within `r`, boundary included: an array of m counts, or one int."""
@@ -147,14 +135,3 @@ class Index(ABC):
     def _radius_options(self, r: float, p: float, workers: int) -> tuple[float, float, int]:
         radius = search_radius(check.check_radius(r), self.metric)
         return radius, search_p(p, self.metric, self.dimensions), check.check_workers(workers)
-
-
-def gather(blocks: Iterable[Matches]) -> Matches:
-    """Join the matches of successive blocks of queries, stopping as soon as they pass the limit."""
-    kept, total = [], 0
-    for block in blocks:
-        total += len(block[1])
-        check.check_result_size(NEIGHBOUR_BYTES * total, "The points within r")
-        kept.append(block)
-    distances, rows, counts = (np.concatenate(part) for part in zip(*kept, strict=True))
-    return distances, rows, counts

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from ..distances import BLOCK_CELLS, lp_distances
 from ..validation import Floats, Rows, check_workers
 from . import blocks, scan
-from .base import Index, Matches
+from .base import Index
 from .candidates import Candidates
+from .matches import Matches
 from .rounded import WIDEST_GROUP, RoundedPoints
 from .scan import LinearScan
 from .split import SplitTable
@@ -91,11 +92,12 @@ class ProductScan(Index):
                 distances[span], rows[span] = self._rank(queries[span], candidates, k, measured)
 
         step = max(1, TILE_SCORES // max(tile, 2 * d, 16 * k))
+        expected = seconds(m, n, d, k, measured)
         # Our threads pass the GIL back and forth, and each reads the whole table. BLAS's suit a small job.
-        large = m >= 32 * workers and seconds(m, n, d, k) > 20 * blocks.WORTH_A_THREAD_SECONDS
-        spans = blocks.share(m, step, workers if large else 1, seconds(m, n, d, k))
+        large = m >= 32 * workers and expected > 20 * blocks.WORTH_A_THREAD_SECONDS
+        spans = blocks.share(m, step, workers if large else 1, expected)
         with nullcontext() if len(spans) == 1 and workers == check_workers(-1) else blocks.one_blas_thread:
-            blocks.run(job, spans, workers, longest_call=seconds(min(m, step), tile, d, k))
+            blocks.run(job, spans, workers, longest_call=seconds(min(m, step), tile, d, k, measured))
         if count := int(crowded.sum()):
             fallback = self._fallback(count, k, p, workers)
             distances[crowded], rows[crowded] = fallback._nearest(queries[crowded], k, p, workers)
@@ -139,9 +141,13 @@ class _ScanInPlace(LinearScan):
         self._by_axis = points.T
 
 
-def seconds(m: int, n: int, d: int, k: int) -> float:
+def seconds(m: int, n: int, d: int, k: int, measured: bool) -> float:
     """About how long m queries take on one thread, once the points are rounded."""
-    return 3e-4 + 4e-10 * n * d + m * (n * (7e-10 + 2.2e-11 * d) + 5e-7 + k * (2.5e-7 + 2e-9 * d))
+    return (
+        3e-4
+        + 4e-10 * n * d
+        + m * (n * (7e-10 + 2.2e-11 * d) + 5e-7 + k * (1.5e-7 + (2e-9 if measured else 5e-10) * d))
+    )
 
 
 def fallback_seconds(m: int, n: int, d: int, k: int, p: float) -> float:

@@ -8,7 +8,8 @@ import numpy as np
 from ..distances import BLOCK_CELLS, lp_distances
 from ..validation import Floats, Rows, check_result_size
 from . import blocks
-from .base import NEIGHBOUR_BYTES, Index, Matches, gather
+from .base import Index
+from .matches import NEIGHBOUR_BYTES, Matches, gather
 
 # The most coordinates to compare between two chances to hear Ctrl-C.
 MOST_COORDINATES = 2**21

@@ -134,3 +134,13 @@ def test_rough_powers_are_within_their_stated_error():
     for exponent in (0.01, 0.37, 1.0, 2.5, 100.0):
         error = np.log2(powers(values.copy(), exponent)) - exponent * np.log2(values)
         assert np.abs(error).max() < ROUGH_ERROR * (1 + exponent)
+
+
+@pytest.mark.parametrize("r", [0, 0.02, 0.3])
+def test_each_of_many_radius_queries_gets_its_own_matches(r):
+    points, queries = draw("uniform", 1000, 2, 1500)
+    distances, rows = kd.FastKDTree(points).query_radius(queries, r)
+    assert (type(distances), type(rows), rows[0].dtype) == (list, list, np.intp)
+    assert [sorted(found) for found in rows] == cKDTree(points).query_ball_point(queries, r).tolist()
+    for query, lengths, found in zip(queries, distances, rows, strict=True):
+        assert lengths.tolist() == np.sqrt(np.square(points[found] - query).sum(axis=1)).tolist()

@@ -16,7 +16,7 @@ intrinsic: Any = extending.intrinsic
 
 # The kernels allocate nothing, so they can do without numba's reference counting (_nrt). There is no
 # fastmath: it would change the last bit of a distance, and with it the order of ties.
-_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_rewrites": True, "no_cfunc_wrapper": True}
 
 # For functions that only kernels call. An `inline` one is always copied into its callers. `spliced` does so
 # before compiling rather than after, which is quicker for a large function with a single caller.

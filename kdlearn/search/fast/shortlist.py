@@ -7,6 +7,8 @@ appended to a shortlist. Now and then the limit is tightened, and the list is so
 import math
 from typing import Any
 
+from numba import intp
+
 from .jit import address, first_bits, inline, lowest_bit, short_loops, spliced
 from .lanes import at_most, load
 from .layout import LANES, NO_ROW, POSITION, Shortlist, Tree
@@ -34,7 +36,7 @@ def consider(
     length = append(shortlist, length, keys, all_at_most(keys, count, limit), first_spot)
     if length >= (due if limit < math.inf else places):
         places = min(places, length)
-        limit = min(limit, safe_limit(shortlist.keys, length, LISTED, places, shortlist, tree, metric))
+        limit = min(limit, safe_limit(shortlist.keys, length, intp(LISTED), places, shortlist, tree, metric))
         length = drop_beyond(shortlist, length, limit)
         due = length + 2 + places // 2
     return length, due, limit

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...validation import Floats, Rows, check_result_size
-from ..base import NEIGHBOUR_BYTES, Index, Matches
+from ..base import Index
+from ..matches import NEIGHBOUR_BYTES, Matches
 from .layout import COUNT
 from .packed import NO_FLOATS, NO_ROWS, PackedTree, Request
 from .shortcut import Shortcut

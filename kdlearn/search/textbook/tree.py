@@ -10,7 +10,8 @@ from ... import validation as check
 from ...distances import report, search_p
 from ...progress import with_progress
 from ...validation import Floats, Rows
-from ..base import Index, Matches, gather
+from ..base import Index
+from ..matches import Matches, gather
 from . import edit, search, text
 from .box import rows_in_box
 from .build import AxisRule, build
