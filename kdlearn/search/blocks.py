@@ -6,9 +6,10 @@ from functools import cache
 from typing import Any
 
 from ..progress import with_progress
+from . import helpers
 
-# Starting a thread takes about a tenth of this.
-WORTH_A_THREAD_SECONDS = 4e-4
+# Sharing out a job takes about a third of this, and more if the threads have to be started.
+WORTH_A_THREAD_SECONDS = 2e-4
 # The longest that the main thread, which alone hears Ctrl-C, should spend in one call to compiled code.
 LONGEST_CALL_SECONDS = 0.2
 # Few enough to stay in the cache, and enough that threads seldom wait for the GIL.
@@ -47,10 +48,7 @@ def share(total: int, step: int, workers: int, seconds: float) -> Spans:
 
 
 def run(job: Job, blocks: Spans, workers: int, longest_call: float) -> None:
-    """Do the job for every block. `longest_call` is the most seconds it may take between two yields.
-
-    The threads last no longer than the job, so there is no pool for a forked process to inherit.
-    """
+    """Do the job for every block. `longest_call` is the most seconds it may take between two yields."""
     main_thread_works = longest_call < LONGEST_CALL_SECONDS
     if main_thread_works and len(blocks) == 1:
         for _ in job(blocks[0]) or ():
@@ -72,16 +70,13 @@ def run(job: Job, blocks: Spans, workers: int, longest_call: float) -> None:
         except BaseException as failure:
             failures.append(failure)
 
-    helper_count = min(workers, len(blocks)) - main_thread_works
-    helpers = [threading.Thread(target=work, daemon=True) for _ in range(helper_count)]
     try:
-        for helper in helpers:
-            helper.start()
+        running = [helpers.start(work) for _ in range(min(workers, len(blocks)) - main_thread_works)]
         if main_thread_works:
             work()
-        for helper in helpers:
-            while helper.is_alive() and not failures:
-                helper.join(0.05)  # On Windows, Ctrl-C cannot interrupt a wait with no time limit.
+        for busy in running:
+            while not (failures or busy.acquire(timeout=0.05)):
+                pass  # On Windows, Ctrl-C cannot interrupt a wait with no time limit.
     except BaseException as interruption:
         failures.append(interruption)
     if failures:

@@ -81,7 +81,7 @@ class LinearScan(Index):
     def _run(self, job: blocks.Job, query_count: int, k: int, p: float, workers: int) -> None:
         spans = blocks.Spans(query_count, self._block_cells() // len(self))
         # Threads here pass the GIL back and forth, so they need more work than usual to pay their way.
-        shared = seconds(query_count, len(self), self.dimensions, 1, p) > 20 * blocks.WORTH_A_THREAD_SECONDS
+        shared = seconds(query_count, len(self), self.dimensions, 1, p) > 40 * blocks.WORTH_A_THREAD_SECONDS
         blocks.run(
             job, spans, workers if shared else 1, longest_call=seconds(1, 4 * k, self.dimensions, k, p)
         )
