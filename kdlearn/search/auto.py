@@ -61,12 +61,16 @@ class AutoIndex(ProductScan):
         seconds = products.fallback_seconds(m, len(self), self.dimensions, k, p)
         return self._tree_if_quicker(seconds, m, k, p, workers) or super()._fallback(m, k, p, workers)
 
+    def _measuring_is_slow(self, pair_count: int) -> bool:
+        compiled = is_warm() and isinstance(self._source(pair_count), np.ndarray)
+        return not compiled and super()._measuring_is_slow(pair_count)
+
     def _measure_pairs(self, queries: Floats, query: Rows, rows: Rows) -> Floats:
-        stored = self._stored
-        if not (is_warm() and isinstance(stored, np.ndarray)):
+        source = self._source(len(rows))
+        if not (is_warm() and isinstance(source, np.ndarray)):
             return super()._measure_pairs(queries, query, rows)
         distances = np.empty(len(rows))
-        kernels().measure_pairs(np.ascontiguousarray(queries), query, stored, rows, distances)
+        kernels().measure_pairs(np.ascontiguousarray(queries), query, source, rows, distances)
         return distances
 
     def _tree_if_quicker(self, seconds: float, m: int, k: int, p: float, workers: int) -> FastKDTree | None:

@@ -76,8 +76,6 @@ class ProductScan(Index):
         if p != 2 or (rounded := self._rounded) is None or not rounded.usable:
             return self._fallback(len(queries), k, p, workers)._nearest(queries, k, p, workers)
         m, n, d = len(queries), len(self), self.dimensions
-        if measured and m * k > n:
-            self._points()  # Sooner than restoring the same rows many times.
         distances, rows = np.empty((m, k)), np.empty((m, k), dtype=np.intp)
         crowded = np.zeros(m, dtype=bool)
         tile = min(n, max(TILE_POINTS, 8 * k, TILE_SCORES // max(2 * m, 32)))
@@ -94,7 +92,7 @@ class ProductScan(Index):
         step = max(1, TILE_SCORES // max(tile, 2 * d, 16 * k))
         expected = seconds(m, n, d, k, measured)
         # Our threads pass the GIL back and forth, and each reads the whole table. BLAS's suit a small job.
-        large = m >= 32 * workers and expected > 20 * blocks.WORTH_A_THREAD_SECONDS
+        large = m >= 32 * workers and expected > 40 * blocks.WORTH_A_THREAD_SECONDS
         spans = blocks.share(m, step, workers if large else 1, expected)
         with nullcontext() if len(spans) == 1 and workers == check_workers(-1) else blocks.one_blas_thread:
             blocks.run(job, spans, workers, longest_call=seconds(min(m, step), tile, d, k, measured))
@@ -116,8 +114,7 @@ class ProductScan(Index):
     def _rank(self, queries: Floats, candidates: Candidates, k: int, measured: bool) -> tuple[Floats, Rows]:
         """The k nearest on each shortlist. Scores settle most of the order, and exact distances the rest."""
         ranking = candidates.ranking()
-        if not measured and self.dimensions >= FEWEST_COLUMNS_TO_REFINE:
-            doubtful = ranking.doubtful()
+        if not measured and self._measuring_is_slow(len(doubtful := ranking.doubtful())):
             ranking.refine(doubtful, *candidates.distances(ranking.query[doubtful], ranking.rows[doubtful]))
         doubtful, distances = ranking.doubtful(), np.zeros(len(ranking.rows))
         wanted = slice(None) if measured else doubtful
@@ -126,11 +123,18 @@ class ProductScan(Index):
         best = ranking.first(k, len(queries))
         return distances[best], ranking.rows[best]
 
+    def _measuring_is_slow(self, pair_count: int) -> bool:
+        return self.dimensions >= FEWEST_COLUMNS_TO_REFINE
+
+    def _source(self, pair_count: int) -> Floats | SplitTable:
+        """Where to read this many rows. Restoring them all may be quicker than restoring each."""
+        return self._points() if 2 * pair_count > len(self) else self._stored
+
     def _measure_pairs(self, queries: Floats, query: Rows, rows: Rows) -> Floats:
         """The exact distance from each queries[query] to the point in the matching one of `rows`."""
-        distances = np.empty(len(rows))
+        distances, source = np.empty(len(rows)), self._source(len(rows))
         for pairs in blocks.Spans(len(rows), max(32, BLOCK_CELLS // self.dimensions)):
-            distances[pairs] = lp_distances(queries[query[pairs]].T, self._stored[rows[pairs]].T, 2)
+            distances[pairs] = lp_distances(queries[query[pairs]].T, source[rows[pairs]].T, 2)
         return distances
 
 

@@ -6,7 +6,9 @@
    the k best.
 4. `search` and `order`: a batch of queries, in tree order.
 5. `repeats` and `places`: tables in which many points are equal.
-6. `tree`, `packed`, `shortcut` and `costs`: the Python around the kernels.
+6. `tree`, `packed`, `shortcut`, `costs` and `price`: the Python around the kernels.
+
+`pairs` lends the tree's distances to `pairwise_distances` and `ProductScan`.
 
 The rest is machinery. `lanes` and `coarse` let numba work on 16 numbers at once, and `jit`, `kernels` and
 `cache` compile it all.

@@ -15,7 +15,8 @@ njit: Any = numba.njit
 intrinsic: Any = extending.intrinsic
 
 # The kernels allocate nothing, so they can do without numba's reference counting (_nrt). There is no
-# fastmath: it would change the last bit of a distance, and with it the order of ties.
+# fastmath: it would change the last bit of a distance, and with it the order of ties. The two
+# options that start with no_ only shorten the compiling.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_rewrites": True, "no_cfunc_wrapper": True}
 
 # For functions that only kernels call. An `inline` one is always copied into its callers. `spliced` does so

@@ -46,7 +46,8 @@ with event.install_listener("numba:compile", _Notice()):
     measure_pairs = compile_kernel(_pairs.measure_pairs, _table, _integers, _table, _integers, _floats)
     search = compile_kernel(
         _search.search,
-        *(_nodes, _floats, _small, _floats, _small, _small, intp, intp, boolean),
+        *(_nodes, _floats, _small, _floats, _small, _small),
+        *(_table, _small, _small, intp, intp, boolean),
         *(_integers, _integers, intp, float64, intp, _integers),
         *(float64, _integers, _floats, ArrayStart(float64), ArrayStart(intp), _floats),
     )

@@ -10,10 +10,12 @@ coordinates  The points, leaf after leaf. Within a leaf come all the x, then all
 boxes        The smallest box around each node's points, family after family. Within a family come all
              the lowest x, all the highest x, all the lowest y, and so on.
 
-A table with many equal points has two more, which `repeats` explains. Otherwise they are empty.
+A table with many equal points has a few more, which `repeats` explains. Otherwise they are empty.
 
 next_equal   For each row, the next row that has the same point, or NO_ROW.
 rows_before  For each position in `rows`, how many rows the positions before it stand for.
+crowds       A row-by-row copy of the places that hold several rows. `heads` has the lowest row of each, and
+             `slots` is a hash table for finding them.
 """
 
 from typing import Any, NamedTuple

@@ -1,7 +1,6 @@
 """The tree's arrays, and the Python side of every call to the kernels."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -38,35 +37,33 @@ class Request(NamedTuple):
 class PackedTree:
     """The arrays that `layout` describes."""
 
+    # How many points the last batch measured, as a share of what it would if they were evenly spread.
+    share_measured: float | None = None
+
     def __init__(self, points: Floats) -> None:
-        self.row_count, d = points.shape
+        self.row_count, self.d = points.shape
         if self.row_count > MAX_POINTS:
             raise ValueError(f"FastKDTree holds at most {MAX_POINTS:,} points, not {self.row_count:,}.")
-        one_job = blocks.Spans(1, 1)
-        blocks.run(
-            lambda _: self._fill(np.ascontiguousarray(points)), one_job, 1, costs.build_seconds(*points.shape)
-        )
+        seconds = costs.build_seconds(*points.shape)
+        blocks.run(lambda _: self._fill(np.ascontiguousarray(points)), blocks.Spans(1, 1), 1, seconds)
 
     def _fill(self, points: Floats) -> None:
-        rows, next_equal, copies = find_places(points)
-        n, d = self.n, self.d = len(rows), points.shape[1]
+        places, d = find_places(points), self.d
+        n = self.n = len(places.rows)
         most_nodes = 2 * (n // SMALLEST_LEAF) + 2
-        nodes, boxes, coordinates = (
-            np.empty(most_nodes, NODE),
-            np.empty(most_nodes * 2 * d),
-            np.empty(n * d + LANES),
-        )
+        nodes, boxes = np.empty(most_nodes, NODE), np.empty(most_nodes * 2 * d)
+        self.rows, self.next_equal, self.coordinates = places.rows, places.next_equal, np.empty(n * d + LANES)
         scratch = np.empty(most_nodes, np.int32), np.empty(n, np.int32)
-        node_count, self.height, extreme_boxes = kernels().build(
-            points, nodes, boxes, rows, coordinates, *scratch
-        )
-        coordinates[n * d :] = 0
+        sizes = kernels().build(points, nodes, boxes, self.rows, self.coordinates, *scratch)
+        node_count, self.height, extreme_boxes = sizes
+        self.coordinates[n * d :] = 0
         nodes.resize(node_count, refcheck=False)
-        self.nodes, self.rows, self.coordinates, self.next_equal = nodes, rows, coordinates, next_equal
-        self.boxes = np.concatenate([boxes[: node_count * 2 * d], np.zeros(LANES)])
-        rows_before = np.append(0, copies[rows]).cumsum(dtype=np.int32) if len(copies) else copies
-        arrays = nodes, self.boxes, rows, coordinates, next_equal, rows_before
-        self.arguments = *arrays, d, self.height, extreme_boxes <= MOST_EXTREME_BOXES
+        self.nodes, self.boxes = nodes, np.concatenate([boxes[: node_count * 2 * d], np.zeros(LANES)])
+        self.arguments = (
+            *(self.nodes, self.boxes, self.rows, self.coordinates),
+            *(self.next_equal, places.rows_before(), *places.crowds(points)),
+            *(d, self.height, extreme_boxes <= MOST_EXTREME_BOXES),
+        )
 
     def points(self) -> Floats:
         """The points in row order."""
@@ -86,42 +83,44 @@ class PackedTree:
     def search(self, queries: Floats, request: Request, workers: int, counts: Rows = NO_ROWS) -> int:
         """Fill the request's arrays, or the counts. Return about how many coordinates were read."""
         m, flat = len(queries), queries.ravel()
-        search = partial(kernels().search, *self.arguments)
         p, radius, k, ends, *answers = request
         total_effort = 0
 
-        def through(homes: Rows, order: Rows, root: int, found: Rows, scratch: Floats) -> Iterator[None]:
+        def through(order: Rows, homes: Rows, root: int, found: Rows) -> Generator[None, None, int]:
             nonlocal total_effort
+            scratch, spent = np.empty(scratch_size(k, self.row_count, self.height)), 0
             while len(order):
-                done, effort, _ = search(
-                    order, homes, root, p, k, ends, radius, found, flat, *answers, scratch
+                done, effort, _ = kernels().search(
+                    *self.arguments, order, homes, root, p, k, ends, radius, found, flat, *answers, scratch
                 )
-                order, homes = order[done:], homes[done:]
+                order, homes, spent = order[done:], homes[done:], spent + effort
                 total_effort += effort
                 yield
+            return spent
 
         def job(span: slice) -> Iterator[None]:
             order, homes = self._order(queries, span)
-            scratch = np.empty(scratch_size(k, self.row_count, self.height))
-            if not worth_a_trial or len(order) < 8:
-                yield from through(homes, order, ROOT, counts, scratch)
-                return
-            done, effort, _ = search(
-                order[:2], NO_ROWS, ROOT, p, k, ends, radius, counts, flat, *answers, scratch
-            )
-            if effort < 0.4 * done * self.n * self.d:
-                yield from through(homes[done:], order[done:], ROOT, counts, scratch)
-                return
-            # The boxes prune little. Send all the queries through each subtree while it is in the cache.
-            for subtree in self._cached_subtrees():
-                yield from through(NO_ROWS, order[done:], subtree, found, scratch)
+            if worth_a_trial and len(order) >= 8:
+                effort = yield from through(order[:2], NO_ROWS, ROOT, counts)
+                order, homes = order[2:], homes[2:]
+                if effort > 0.8 * self.n * self.d:
+                    # The boxes prune little. Send all the queries through each subtree while it is cached.
+                    for subtree in self._cached_subtrees():
+                        yield from through(order, NO_ROWS, subtree, found)
+                    return
+            yield from through(order, homes, ROOT, counts)
 
         each = costs.query_seconds(self.n, self.d, k, p)
         worth_a_trial = self.n * self.d > 2 * CACHED_COORDINATES and self.d > 8 and k <= 2 * LEAF_SIZE
         found = np.zeros(m, dtype=np.intp) if worth_a_trial and not len(counts) else counts
-        spans = blocks.share(m, max(64, min(MOST_QUERIES, int(0.2 / each))), workers, m * each)
+        spans = blocks.share(m, max(64, min(MOST_QUERIES, int(0.2 / each))), workers, self.seconds(m, k, p))
         blocks.run(job, spans, workers, costs.longest_seconds(self.n, self.d, k, p))
+        self.share_measured = total_effort / (m * self.d * costs.points_measured(self.n, self.d, k))
         return total_effort
+
+    def seconds(self, m: int, k: int, p: float) -> float:
+        """About how long m queries take on one thread, if they are like the last."""
+        return m * costs.query_seconds(self.n, self.d, k, p, self.share_measured or 1)
 
     def _order(self, queries: Floats, span: slice) -> tuple[Rows, Rows]:
         """The positions of these queries in the order to answer them, and the node where each starts."""

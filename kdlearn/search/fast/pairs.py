@@ -1,5 +1,6 @@
 """Kernels that use the tree's distances without the tree."""
 
+import math
 import sys
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numba import intp
 
 from ...distances import SMALLEST_SAFE_SQUARES
-from .jit import address, first_bits, short_loops
+from .jit import address, first_bits, inline, short_loops
 from .lanes import at_most, store
 from .layout import LANES
 from .metric import SQUARES, lp_distance, metric_for, point_keys
@@ -17,10 +18,39 @@ LARGEST_FLOAT = sys.float_info.max
 
 def measure_pairs(first: Any, first_rows: Any, second: Any, second_rows: Any, distances: Any) -> None:
     """The Euclidean distances between listed rows of two tables, for ranking `ProductScan`'s shortlist."""
-    d = first.shape[1]
-    for pair in range(len(distances)):
-        a, b = address(first, first_rows[pair] * d), address(second, second_rows[pair] * d)
-        distances[pair] = lp_distance(a, intp(1), b, d, 2.0)
+    short_loops()
+    d, last = first.shape[1], len(distances) - 1
+    for pair in range(0, last + 1, 4):  # Each sum must wait for its last term, so four take turns.
+        i, j, k, m = four = pair, min(pair + 1, last), min(pair + 2, last), min(pair + 3, last)
+        (a, b, c, e), (s, t, u, v) = rows_of(first, first_rows, four), rows_of(second, second_rows, four)
+        w = x = y = z = 0.0
+        for axis in range(d):
+            w, x = w + squared_gap(a, s, axis), x + squared_gap(b, t, axis)
+            y, z = y + squared_gap(c, u, axis), z + squared_gap(e, v, axis)
+        distances[i], distances[j], distances[k], distances[m] = w, x, y, z
+    for pair in range(last + 1):
+        if SMALLEST_SAFE_SQUARES <= distances[pair] <= LARGEST_FLOAT:
+            distances[pair] = math.sqrt(distances[pair])
+        else:
+            a, s = address(first, d * first_rows[pair]), address(second, d * second_rows[pair])
+            distances[pair] = lp_distance(a, intp(1), s, d, 2.0)
+
+
+@inline
+def rows_of(table: Any, rows: Any, four: Any) -> Any:
+    """Where four of the listed rows start."""
+    (i, j, k, m), (_, d) = four, table.shape
+    return (
+        address(table, d * rows[i]), address(table, d * rows[j]),
+        address(table, d * rows[k]), address(table, d * rows[m]),
+    )  # fmt: skip
+
+
+@inline
+def squared_gap(point: Any, other: Any, axis: int) -> float:
+    """One term of a squared distance."""
+    gap = point[axis] - other[axis]
+    return gap * gap
 
 
 def measure_all(queries: Any, points: Any, p: float, distances: Any, tile: Any) -> None:

@@ -17,11 +17,24 @@ _NONE = np.empty(0, dtype=np.int32)
 
 
 class Places(NamedTuple):
-    """The rows for a tree to hold; and, if they stand for others, each row's successor and chain length."""
+    """The rows for a tree to hold; and, if they stand for others, what `repeats.chain_equal` found."""
 
     rows: NDArray[np.int32]
     next_equal: NDArray[np.int32] = _NONE
     copies: NDArray[np.int32] = _NONE
+    slots: NDArray[np.int32] = _NONE
+
+    def rows_before(self) -> NDArray[np.int32]:
+        """For each position in `rows`, how many rows the positions before it stand for."""
+        return np.append(0, self.copies[self.rows]).cumsum(dtype=np.int32) if len(self.copies) else _NONE
+
+    def crowds(self, points: Floats) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
+        """The places that hold several rows: their points, a hash table of those, and their lowest rows."""
+        if not len(self.copies):
+            return np.empty((0, 0)), _NONE, _NONE
+        heads = self.rows[self.copies[self.rows] > 1]
+        table = points.take(heads, axis=0)
+        return table, _chained(table, slots_each=3).slots, heads
 
 
 def find_places(points: Floats) -> Places:
@@ -33,9 +46,9 @@ def find_places(points: Floats) -> Places:
     return _chained(points)
 
 
-def _chained(points: Floats) -> Places:
+def _chained(points: Floats, slots_each: int = 2) -> Places:
     n = len(points)
     rows, next_equal, copies = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
-    count = kernels().chain_equal(points, np.empty(2 * n, np.int32), rows, next_equal, copies)
-    rows.resize(count, refcheck=False)
-    return Places(rows, next_equal, copies)
+    slots = np.empty(slots_each * n + 1, np.int32)
+    rows.resize(kernels().chain_equal(points, slots, rows, next_equal, copies), refcheck=False)
+    return Places(rows, next_equal, copies, slots)

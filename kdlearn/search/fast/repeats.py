@@ -1,7 +1,8 @@
 """Equal points. When a table has many, the tree holds each place once, under its lowest row.
 
 `next_equal` then chains the rows of each place together, in rising order. A search finds the nearest places,
-and only at the end follows their chains.
+and only at the end follows their chains. Queries on such a table often land right on a place, so the places
+that hold several rows, the crowds, are also kept in a hash table.
 """
 
 from typing import Any
@@ -9,8 +10,8 @@ from typing import Any
 import numpy as np
 from numba import int64, uint64
 
-from .jit import address, helper, inline, prefetch, seldom_called, short_loops
-from .layout import NO_ROW, Tree
+from .jit import address, helper, inline, prefetch, seldom_called, short_loops, spliced
+from .layout import NO_ROW, Shortlist, Tree
 from .planes import EARLY
 
 # The odd number nearest to 2**64 divided by the golden ratio. Multiplying by it scatters bits well.
@@ -32,9 +33,7 @@ def chain_equal(points: Any, slots: Any, heads: Any, next_equal: Any, copies: An
     for backwards in range(n):
         row = n - 1 - backwards
         prefetch(address(slots, first_slots[max(row - EARLY, 0)] * len(slots) >> 31))
-        point, slot = address(table, d * row), first_slots[row] * len(slots) >> 31
-        while slots[slot] != NO_ROW and not are_equal(point, address(table, d * slots[slot]), d):
-            slot = slot + 1 if slot + 1 < len(slots) else 0
+        slot = find_slot(address(table, d * row), int64(first_slots[row]), table, d, slots)
         later = next_equal[row] = slots[slot]
         slots[slot], copies[row] = row, 1
         if later != NO_ROW:
@@ -43,6 +42,29 @@ def chain_equal(points: Any, slots: Any, heads: Any, next_equal: Any, copies: An
         heads[places] = row
         places += copies[row] > 0
     return places
+
+
+@inline
+def find_slot(point: Any, scrambled: int, table: Any, d: int, slots: Any) -> int:
+    """The slot that holds a row of the table equal to this point, or else the empty one where it would go."""
+    short_loops()
+    slot = scrambled * len(slots) >> 31
+    while slots[slot] != NO_ROW and not are_equal(point, address(table, d * slots[slot]), d):
+        slot = slot + 1 if slot + 1 < len(slots) else 0
+    return slot
+
+
+@spliced
+def look_up(
+    query: Any, d: int, crowds: Any, slots: Any, heads: Any, tree: Tree, shortlist: Shortlist
+) -> bool:
+    """Answer without a search, if the query is one of the crowded places and k rows are there."""
+    crowd = slots[find_slot(query, scramble(query, d), address(crowds, 0), d, slots)]
+    found, row = 0, NO_ROW if crowd == NO_ROW else heads[crowd]
+    while found < shortlist.k and row != NO_ROW:
+        shortlist.distances[found], shortlist.rows[found] = 0.0, row
+        found, row = found + 1, tree.next_equal[row]
+    return found == shortlist.k
 
 
 @inline

@@ -5,8 +5,9 @@ from typing import Any
 from numba import int64
 
 from .jit import address, prefetch, reuse, short_loops, spliced
-from .layout import FRAME, LEAF_SIZE, Shortlist, Tree
+from .layout import FRAME, LEAF_SIZE, ROOT, Shortlist, Tree
 from .metric import metric_for
+from .repeats import look_up
 from .walk import walk
 
 # After about this many coordinates the kernel returns, so that Python can hear Ctrl-C.
@@ -15,7 +16,7 @@ EFFORT_PER_CALL = 8_000_000
 
 def search(
     nodes: Any, boxes: Any, rows: Any, coordinates: Any, next_equal: Any, rows_before: Any,
-    d: int, height: int, squares_are_safe: bool,
+    crowds: Any, slots: Any, heads: Any, d: int, height: int, squares_are_safe: bool,
     order: Any, homes: Any, root: int, p: float, k: int, ends: Any,
     radius: float, found: Any, queries: Any, best_distances: Any, best_rows: Any, scratch: Any,
 ) -> tuple[int, int, float]:  # fmt: skip
@@ -53,6 +54,14 @@ def search(
         shortlist = Shortlist(
             wanted, keys, spots, spare, address(best_distances, start), address(best_rows, start)
         )
+        if (
+            tree.has_repeats
+            and wanted
+            and root == ROOT
+            and look_up(query, d, crowds, slots, heads, tree, shortlist)
+        ):
+            effort += d + 32 * wanted
+            continue
         so_far = found[position] if len(found) else 0
         home = homes[done] if len(homes) else root
         so_far, measured = walk(

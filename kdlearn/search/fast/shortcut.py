@@ -43,12 +43,11 @@ class Shortcut:
 
     def __init__(self, tree: PackedTree, allowed: bool) -> None:
         n, d = tree.n, tree.d
-        self._d, self._most_k = d, min(tree.row_count, MOST_NEIGHBOURS)
+        self._tree, self._d, self._most_k = tree, d, min(tree.row_count, MOST_NEIGHBOURS)
         self._kernel = partial(kernels().search, *tree.arguments)
-        worth_a_thread = int(WORTH_A_THREAD_SECONDS / costs.query_seconds(n, d, 1, 2))
         brief = tree.height <= MOST_HEIGHT and costs.longest_seconds(n, d, 1, p=2) < LONGEST_CALL_SECONDS
         self._any_p = costs.longest_seconds(n, d, 1, p=3) < LONGEST_CALL_SECONDS
-        self._most_queries = max(1, min(worth_a_thread, MOST_QUERIES)) if allowed and brief else 0
+        self._most_queries = MOST_QUERIES if allowed and brief else 0
         self._last_call: tuple[Any, ...] = (None,) * 7
 
     def search(self, queries: Any, k: Any, p: Any, workers: Any) -> tuple[Floats, Rows] | None:
@@ -59,6 +58,8 @@ class Shortcut:
         if not (k is last_k and p is last_p and workers is last_workers and queries.shape == last_shape):
             m = self._count_queries(queries.shape, p, workers)
             if not (m and type(k) is int and 0 < k <= self._most_k and m * k <= MOST_RESULTS):
+                return None
+            if m > 1 and self._tree.seconds(m, k, p) > WORTH_A_THREAD_SECONDS:
                 return None
             shape = k if queries.ndim == 1 else (m, k)
             kernel = partial(self._kernel, _POSITIONS[:m], NO_ROWS, ROOT, float(p), k, NO_ROWS, inf, NO_ROWS)
