@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Self
 
 import numpy as np
@@ -90,11 +90,8 @@ class ProductScan(Index):
                 distances[span], rows[span] = self._rank(queries[span], candidates, k, measured)
 
         step = max(1, TILE_SCORES // max(tile, 2 * d, 16 * k))
-        expected = seconds(m, n, d, k, measured)
-        # Our threads pass the GIL back and forth, and each reads the whole table. BLAS's suit a small job.
-        large = m >= 32 * workers and expected > 40 * blocks.WORTH_A_THREAD_SECONDS
-        spans = blocks.share(m, step, workers if large else 1, expected)
-        with nullcontext() if len(spans) == 1 and workers == check_workers(-1) else blocks.one_blas_thread:
+        spans, blas_threads = _share(m, n, d, seconds(m, n, d, k, measured), step, workers)
+        with blas_threads:
             blocks.run(job, spans, workers, longest_call=seconds(min(m, step), tile, d, k, measured))
         if count := int(crowded.sum()):
             fallback = self._fallback(count, k, p, workers)
@@ -145,13 +142,28 @@ class _ScanInPlace(LinearScan):
         self._by_axis = points.T
 
 
+def _share(
+    m: int, n: int, d: int, expected: float, step: int, workers: int
+) -> tuple[blocks.Spans, AbstractContextManager[None]]:
+    """The blocks of queries, and the limit to put on BLAS's threads meanwhile.
+
+    Our threads pass the GIL back and forth, and each reads the whole table, so they suit only a large job.
+    BLAS's serve a middling product. For a small one they cost more than they gain.
+    """
+    large = m >= 32 * workers and expected > 40 * blocks.WORTH_A_THREAD_SECONDS
+    spans = blocks.share(m, step, workers if large else 1, expected)
+    middling = len(spans) == 1 and _product_seconds(m, n, d) > 5 * blocks.WORTH_A_THREAD_SECONDS
+    return spans, nullcontext() if middling and workers == check_workers(-1) else blocks.one_blas_thread
+
+
+def _product_seconds(m: int, n: int, d: int) -> float:
+    return n * d * (4e-10 + 2.2e-11 * m)
+
+
 def seconds(m: int, n: int, d: int, k: int, measured: bool) -> float:
     """About how long m queries take on one thread, once the points are rounded."""
-    return (
-        3e-4
-        + 4e-10 * n * d
-        + m * (n * (7e-10 + 2.2e-11 * d) + 5e-7 + k * (1.5e-7 + (2e-9 if measured else 5e-10) * d))
-    )
+    each_neighbour = 1.5e-7 + (2e-9 if measured else 5e-10) * d
+    return 3e-4 + _product_seconds(m, n, d) + m * (7e-10 * n + 5e-7 + k * each_neighbour)
 
 
 def fallback_seconds(m: int, n: int, d: int, k: int, p: float) -> float:
