@@ -10,6 +10,8 @@ from .layout import SMALLEST_LEAF
 
 # In a large node the points are scattered through memory, so each is sent for this many turns early.
 EARLY, LARGE = 32, 4096
+# A smaller node has too few points in its tail to fill a leaf.
+ROOM_TO_LEAN = 1024
 
 
 @spliced
@@ -25,8 +27,8 @@ def halve(table: Any, d: int, rows: Any, size: int, spare: Any) -> int:
     below = size // 2  # Any cut will do if the points are all equal.
     if axis >= 0:
         column = address(table, axis)
-        below = partition(column, d, rows, size, mean(column, d, rows, size, step // 2), spare)
-        if min(below, size - below) < max(SMALLEST_LEAF, size // 16):
+        below = partition(column, d, rows, size, split_for(column, d, rows, size, step // 2), spare)
+        if min(below, size - below) < max(SMALLEST_LEAF, size // 32):
             below = halve_at_median(column, d, rows, size, spare)
     return below
 
@@ -46,14 +48,17 @@ def widest_axis(table: Any, d: int, rows: Any, size: int, step: int) -> int:
 
 
 @inline
-def mean(column: Any, d: int, rows: Any, size: int, step: int) -> float:
-    """The mean of every step-th point along one axis."""
+def split_for(column: Any, d: int, rows: Any, size: int, step: int) -> float:
+    """The mean of every step-th point along one axis. In a large node, halfway from there to their middle.
+
+    The two differ when the values have a long tail. Cutting that off early leaves smaller boxes.
+    """
     short_loops()
-    total, count = 0.0, 0
+    total, count, low, high = 0.0, 0, math.inf, -math.inf
     while count * step < size:
-        total += column[rows[count * step] * d]
-        count += 1
-    return total / count
+        value = column[rows[count * step] * d]
+        total, count, low, high = total + value, count + 1, min(low, value), max(high, value)
+    return total / count if size < ROOM_TO_LEAN else total / count / 2 + low / 4 + high / 4
 
 
 @helper
