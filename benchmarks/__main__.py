@@ -8,7 +8,7 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-GROUPS = ("trees", "radius", "estimators", "plain", "growth", "changes", "frames", "tables")
+GROUPS = ("trees", "radius", "estimators", "losses", "plain", "growth", "changes", "frames", "tables")
 LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn", "pykdtree", "napf")
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 

@@ -39,6 +39,9 @@ FULL = [
     ("uniform", 10**4, 64, 2000, 100, {}),
     ("uniform", 10**4, 200, 2000, 5, {"regress": True}),
     ("uniform", 2000, 784, 500, 5, {}),
+    ("uniform", 10**4, 784, 100, 5, {}),
+    ("sparse", 10**4, 784, 1000, 5, {"weights": "distance"}),
+    ("offset", 20_000, 100, 1000, 5, {}),
     ("uniform", 20_000, 784, 2000, 5, {}),
     ("uniform", 10**4, 200, 2000, 5, {"metric": "cosine"}),
     ("uniform", 10**4, 64, 1000, 5, {"p": 1}),
@@ -50,16 +53,25 @@ FULL = [
 
 
 def run(quick: bool) -> Iterator[Table]:
+    yield compare(QUICK if quick else FULL)
+    yield choosing_k(quick)
+
+
+def compare(rows) -> Comparison:
     table = Comparison("fit, then predict, on every core", ["Data", "Rows", "d", "Queries", "k", "Options"])
-    for kind, n, d, m, k, options in QUICK if quick else FULL:
+    for kind, n, d, m, k, options in rows:
         X, queries = sample(kind, n, d, m)
         calls = predictions(X, queries, k, **options)
         ours = calls["kdlearn"]()
-        np.testing.assert_allclose(ours, calls["scikit-learn"](), rtol=1e-6)
+        if kind == "duplicates":  # scikit-learn breaks ties in its own way.
+            np.testing.assert_array_equal(
+                ours, kd.KNNClassifier(k, algorithm="brute", **options).fit(X, labels(X)).predict(queries)
+            )
+        else:
+            np.testing.assert_allclose(ours, calls["scikit-learn"](), rtol=1e-6)
         shown = ", ".join(name if value is True else f"{name}={value}" for name, value in options.items())
         table.add([kind, f"{len(X):,}", d, f"{m:,}", k, shown], race(calls))
-    yield table
-    yield choosing_k(quick)
+    return table
 
 
 def predictions(X, queries, k, *, regress=False, **options):

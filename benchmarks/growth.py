@@ -1,4 +1,4 @@
-"""Time and memory at two sizes, ten times apart."""
+"""Time and memory at sizes ten times apart."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -30,15 +30,15 @@ def run(quick: bool) -> Iterator[Table]:
             "Peak in querying",
         ],
     )
-    for index_class, n, d, m in [
-        (kd.FastKDTree, 10**5, 3, 10**5),
-        (kd.FastKDTree, 10**5, 8, 2000),
-        (kd.LinearScan, 10**5, 3, 20),
-        (ProductScan, 10**4, 64, 500),
-        (kd.KDTree, 10**4, 3, 500),
+    for index_class, sizes, d, m in [
+        (kd.FastKDTree, (10**4, 10**5, 10**6), 3, 10**5),
+        (kd.FastKDTree, (10**4, 10**5, 10**6), 8, 2000),
+        (kd.LinearScan, (10**5, 10**6), 3, 20),
+        (ProductScan, (10**4, 10**5), 64, 500),
+        (kd.KDTree, (10**4, 10**5), 3, 500),
     ]:
-        n, name, before = n // 10 if quick else n, f"`{index_class.__name__}`", None
-        for size in (n, 10 * n):
+        name, before = f"`{index_class.__name__}`", None
+        for size in [sizes[-2] // 10, sizes[-2]] if quick else sizes:
             points, queries = sample("uniform", size, d, m)
             search = partial(index_class(points).query, queries, K, workers=1)
             build = race({"build": partial(index_class, points)}, seconds=0.3)["build"]

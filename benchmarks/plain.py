@@ -1,4 +1,4 @@
-"""The parts written in plain Python and NumPy, and how long it takes to start."""
+"""Distances, the two plain indexes, and how long it takes to start."""
 
 import os
 import subprocess
@@ -20,7 +20,9 @@ FIRST_TREE = "import kdlearn as kd; kd.FastKDTree([[0.0]]).query([0.0])"
 
 
 def run(quick: bool) -> Iterator[Table]:
-    table = Comparison("Without the compiler, on one thread", ["Call", "Points", "d", "Queries"])
+    table = Comparison(
+        "Distances, the scan and the textbook tree, on one thread", ["Call", "Points", "d", "Queries"]
+    )
     for n, d, m in [(2000, 3, 500)] if quick else [(2000, 3, 2000), (2000, 64, 500), (10**4, 3, 1)]:
         points, queries = sample("uniform", n, d, m)
         pairs = {

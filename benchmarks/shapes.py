@@ -21,11 +21,21 @@ def sample(kind: str, n: int, d: int, m: int) -> tuple[Floats, Floats]:
         both[n:] += rng.normal(0, 0.01, (m, d))
     elif kind == "grid":  # Whole numbers, about ten points to each place, so nearly every answer has a tie.
         both = np.floor(rng.random((n + m, d)) * round((n / 10) ** (1 / d)))
+    elif kind == "binary":
+        both = np.floor(2 * rng.random((n + m, d)))
+    elif kind == "sparse":  # Four cells in five are 0.
+        both = np.floor(256 * rng.random((n + m, d))) * (rng.random((n + m, d)) < 0.2)
+    elif kind == "skewed":
+        both = rng.lognormal(size=(n + m, d))
+    elif kind == "offset":
+        both = 1000 + rng.random((n + m, d))
     elif kind == "surface":  # Four dimensions, curved through d.
         both = np.sin(rng.random((n + m, 4)) @ rng.normal(size=(4, d)))
     else:
         both = rng.random((n + m, d))
     points, queries = both[:n], both[n:]
+    if kind == "far queries":
+        return points, 1e4 * rng.normal(size=(m, d))
     if kind == "sorted":
         return points[points[:, 0].argsort()], queries[queries[:, 0].argsort()]
     return points, queries

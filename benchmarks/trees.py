@@ -46,6 +46,8 @@ FULL = [
     ("sorted", 10**5, 3, 30_000, 10, 2, 1),
     ("duplicates", 10**5, 3, 30_000, 10, 2, 1),
     ("grid", 10**5, 3, 30_000, 10, 2, 1),
+    ("grid", 10**5, 2, 30_000, 1, 2, 1),
+    ("skewed", 10**5, 8, 1000, 10, 2, 1),
     ("cities", 0, 2, 10**5, 1, 2, 1),
     ("cities", 0, 2, 30_000, 10, 2, 1),
     ("uniform", 10**4, 2, 10**4, 1, 2, 2),
@@ -57,12 +59,16 @@ FULL = [
 
 
 def run(quick: bool) -> Iterator[Table]:
+    yield from compare(QUICK if quick else FULL)
+
+
+def compare(rows) -> tuple[Comparison, Comparison]:
     building = Comparison("FastKDTree: building", ["Data", "Points", "d", "Threads"])
     querying = Comparison(
         "FastKDTree: the k nearest", ["Data", "Points", "d", "Queries", "k", "p", "Threads"]
     )
     built = set()
-    for kind, n, d, m, k, p, threads in QUICK if quick else FULL:
+    for kind, n, d, m, k, p, threads in rows:
         points, batches = sample_batches(kind, n, d, m)
         shape = kind, f"{len(points):,}", d
         with threadpool_limits(threads):
@@ -79,7 +85,7 @@ def run(quick: bool) -> Iterator[Table]:
                     for name, build in {"kdlearn": kd.FastKDTree, **peers}.items()
                 }
                 building.add([*shape, threads], race(calls, seconds=0.4))
-    yield from (building, querying)
+    return building, querying
 
 
 def our_search(points, p, threads):
