@@ -43,7 +43,8 @@ class AutoIndex(ProductScan):
 
     def __getstate__(self) -> dict[str, Any]:
         # All else can be rebuilt, and the process that reads this may have no kernels.
-        return {**self._description(), "_stored": self._points()}
+        stored = self._stored
+        return {**self._description(), "_stored": stored.copy() if isinstance(stored, SplitTable) else stored}
 
     def _search(self, queries: Floats, k: int, p: float, workers: int, measured: bool) -> tuple[Floats, Rows]:
         m, n, d = len(queries), len(self), self.dimensions

@@ -12,14 +12,17 @@ from .rounded import WIDEST_GROUP, RoundedPoints, Singles
 class Candidates:
     """For a block of queries, the points seen so far that may be among the k nearest."""
 
+    @np.errstate(under="ignore")
     def __init__(self, points: RoundedPoints, queries: Floats, k: int) -> None:
         self._points, self._k, self._longest = points, k, 4 * k + 256
         self._factors, self._lengths = points.factors(queries)
+        self._margins = np.zeros(len(queries))
         self._lowest = np.empty((len(queries), 0), dtype=np.float32)
         self._query = self._rows = np.empty(0, dtype=np.intp)
         self._scores: Singles = np.empty(0, dtype=np.float32)
         self.crowded = np.zeros(len(queries), dtype=bool)
 
+    @np.errstate(under="ignore")
     def consider(self, first: int, last: int) -> None:
         """Score these rows, and bring the lists up to date."""
         if self.crowded.all():
@@ -62,6 +65,7 @@ class Candidates:
         apart[1:-1] = (query[1:] != query[:-1]) | (scores[1:] > scores[:-1] + self._margins[query[1:]])
         return Ranking(query, self._rows[order], apart)
 
+    @np.errstate(under="ignore")
     def distances(self, query: Rows, rows: Rows) -> tuple[Floats, Floats]:
         """The least and the most that each pair's distance can be."""
         bounds = np.empty((2, len(rows)))

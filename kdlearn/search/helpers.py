@@ -36,8 +36,9 @@ def _serve(mailbox: SimpleQueue[Any]) -> None:
             try:
                 _waiting.remove(mailbox)
             except ValueError:  # Someone has just taken this mailbox, and is about to fill it.
-                continue
-            return
+                task, busy = mailbox.get()
+            else:
+                return
         task()
         del task  # It may hold large arrays.
         _waiting.append(mailbox)

@@ -29,6 +29,7 @@ def gather(blocks: Iterable[Matches]) -> Matches:
 def by_query(distances: Floats, rows: Rows, counts: Rows) -> tuple[list[Floats], list[Rows]]:
     """Two lists with an array for each query."""
     ends = counts.cumsum()
+    # Each length below costs a pass over the queries, and as much again as a hundred slices.
     if ends[-1] > FEW_MATCHES * len(counts) or counts.max() >= min(len(counts) // 100, 4 * FEW_MATCHES):
         edges = [0, *ends.tolist()]
         return [distances[a:b] for a, b in pairwise(edges)], [rows[a:b] for a, b in pairwise(edges)]

@@ -61,7 +61,7 @@ class ProductScan(Index):
     def _points(self) -> Floats:
         stored = self._stored
         if isinstance(stored, SplitTable):
-            stored = self._stored = stored.whole(self._build_workers)
+            stored = self._stored = stored.whole()
         return stored
 
     def _nearest(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:

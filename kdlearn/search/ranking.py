@@ -12,8 +12,8 @@ from ..validation import Floats, Rows
 class Ranking:
     """Pairs of a query and a row: query by query, and about nearest first.
 
-    `apart[i]` says that pair i and those after it certainly follow those before it. Between two such marks
-    lies a run, whose order is in doubt. There is one more mark at the very end.
+    `apart[i]` says that pair i and those after it certainly follow those before it, wherever that bears on
+    the first k. Between two such marks lies a run, whose order is in doubt. One more mark ends the last run.
     """
 
     query: Rows
@@ -31,11 +31,11 @@ class Ranking:
         return order
 
     def refine(self, doubtful: Rows, least: Floats, most: Floats) -> None:
-        """Split the runs wherever these bounds on the distances leave a gap. Both must rise together."""
+        """Split the runs wherever these bounds on the distances leave a gap. Both must sort a run alike."""
         order = self.reorder(doubtful, least)
         self.apart[doubtful[1:]] |= least[order[1:]] > most[order[:-1]]
 
     def first(self, k: int, query_count: int) -> Rows:
-        """Where each query's first k pairs are. A query that has none gets some other's."""
+        """Where each query's first k pairs are. A crowded query has none, and gets some other's."""
         starts = np.searchsorted(self.query, np.arange(query_count))
         return np.minimum(starts, len(self.query) - k)[:, None] + np.arange(k)

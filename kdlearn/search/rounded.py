@@ -18,7 +18,7 @@ Singles = NDArray[np.float32]
 
 # The table is padded to a multiple of this many rows, with scores too large ever to be chosen.
 WIDEST_GROUP = 32
-# In units of the data's spread. Outliers are pulled in to here, which is still too far to be chosen.
+# In units of the data's spread. Outliers are pulled in to here; a query that could reach one gets no margin.
 FARTHEST = 2.0**30
 # The proof holds at any scale, and float32 has range to spare, so a spread between these is left as it is.
 LEAST_SPREAD, MOST_SPREAD = 2.0**-8, 2.0**20
@@ -29,6 +29,8 @@ class RoundedPoints:
 
     def __init__(self, points: NDArray[Any], workers: int = 1) -> None:
         n, d = points.shape
+        # A float32 step is off by 2**-24 at most. |x|^2 goes through d steps to be made and d more in the
+        # product, and 2 x.q through d. The rest covers the coordinates, and errors made upon errors.
         self.error = (2.25 * d + 16) * 2.0**-24
         self.usable = self.error < 1 / 8 and self._choose_frame(points[:: -(-n // 15)])
         if not self.usable:
@@ -63,6 +65,7 @@ class RoundedPoints:
         gaps *= 2
         gaps += factors
         found = np.sqrt(squared_lengths(gaps[:, :-1]), dtype=np.float64) / 2
+        # The root halves the error of d steps. Then come the rounding of the two points, and underflow.
         errors = self.error / 3 * found + 2.0**-22 * lengths + 2.0**-40
         return found - errors, found + errors
 

@@ -1,6 +1,7 @@
 """The copy that an estimator keeps of a wide table: it must hold every bit, or not be used."""
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -25,8 +26,30 @@ def test_every_bit_comes_back(table, arrange, workers, monkeypatch):
     table[1:122, :2] = np.vstack(awkward)
     table = arrange(table)
     split = SplitTable.attempt(table, workers)
-    np.testing.assert_array_equal(split.whole(workers).view(np.int64), table.view(np.int64))
-    np.testing.assert_array_equal(split[np.array([7, 2099, 7])], table[[7, 2099, 7]])
+    for restore in (split.copy, split.whole, split.copy):
+        np.testing.assert_array_equal(restore().view(np.int64), table.view(np.int64))
+        np.testing.assert_array_equal(split[np.array([7, 2099, 7])], table[[7, 2099, 7]])
+
+
+def test_threads_share_one_restored_table(table):
+    split = SplitTable.attempt(table, 1)
+    with ThreadPoolExecutor(4) as pool:
+        tables = list(pool.map(lambda _: split.whole(), range(8)))
+    assert all(each is tables[0] for each in tables)
+
+
+def test_pickling_leaves_an_estimator_as_it_was(table):
+    model = kd.KNNRegressor().fit(table, table[:, 0])
+    assert len(pickle.dumps(model)) < 1.05 * table.nbytes
+    assert model._index._parts[0]._stored._whole is None
+
+
+def test_a_caller_who_forbids_underflow_still_gets_answers():
+    X = np.random.default_rng(0).normal(size=(400, 220))
+    X[5] *= 1e-25
+    X[6] = 2 * X[5]
+    with np.errstate(all="raise"):
+        assert kd.KNNRegressor(1).fit(X, np.arange(400)).predict(X[:30]).tolist() == list(range(30))
 
 
 @pytest.mark.parametrize("value", [1.1e-39, -1e-60, 5e-324, 1e12, 1e39, -1e300])

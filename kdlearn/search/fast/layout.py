@@ -14,7 +14,7 @@ A table with many equal points has a few more, which `repeats` explains. Otherwi
 
 next_equal   For each row, the next row that has the same point, or NO_ROW.
 rows_before  For each position in `rows`, how many rows the positions before it stand for.
-crowds       A row-by-row copy of the places that hold several rows. `heads` has the lowest row of each, and
+shared       A row-by-row copy of the places that hold several rows. `heads` has the lowest row of each, and
              `slots` is a hash table for finding them.
 """
 

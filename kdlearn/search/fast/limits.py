@@ -21,16 +21,16 @@ LISTED = -1
 
 @inline
 def safe_limit(
-    keys: Any, count: int, start: int, places: int, shortlist: Shortlist, tree: Tree, metric: Metric
+    keys: Any, count: int, start: int, needed: int, shortlist: Shortlist, tree: Tree, metric: Metric
 ) -> float:
     """A limit that spares the k nearest rows, or inf if these keys stand for fewer.
 
-    `places` is how many keys that should take: k, unless the tree has repeats. Then it is only a guess.
+    `needed` is how many keys that should take: k, unless the tree has repeats. Then it is only a guess.
     """
     short_loops()
     while True:
-        limit = kth_limit(keys, count, places, metric, shortlist.spare)
-        if places >= shortlist.k:
+        limit = kth_limit(keys, count, needed, metric, shortlist.spare)
+        if needed >= shortlist.k:
             return limit
         spared = rows = 0
         for first in range(0, count, LANES):
@@ -41,7 +41,7 @@ def safe_limit(
                 spared, rows = spared + 1, rows + rows_between(tree, position, position + 1)
         if rows >= shortlist.k or spared == count:
             return limit if rows >= shortlist.k else math.inf
-        places = min(count, spared + 1 + spared // 4)
+        needed = min(count, spared + 1 + spared // 4)
 
 
 @inline

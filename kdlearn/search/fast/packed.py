@@ -61,7 +61,7 @@ class PackedTree:
         self.nodes, self.boxes = nodes, np.concatenate([boxes[: node_count * 2 * d], np.zeros(LANES)])
         self.arguments = (
             *(self.nodes, self.boxes, self.rows, self.coordinates),
-            *(self.next_equal, places.rows_before(), *places.crowds(points)),
+            *(self.next_equal, places.rows_before(), *places.shared(points)),
             *(d, self.height, extreme_boxes <= MOST_EXTREME_BOXES),
         )
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from ...validation import Floats
 from .cache import kernels
 
-# Among 5 sqrt(n) rows drawn at random, about 12.5 c repeat an earlier one if a typical row's point occurs c
-# times. Chains pay from about c = 2.5.
+# Draw 5 sqrt(n) rows at random, putting each back. If a typical row's point occurs c times, about 12.5 c of
+# them repeat an earlier draw. Chains pay from about c = 2.5.
 FEWEST_REPEATS = 30
 _DRAWS = np.random.default_rng(0).random(2**14)
 _NONE = np.empty(0, dtype=np.int32)
@@ -28,7 +28,7 @@ class Places(NamedTuple):
         """For each position in `rows`, how many rows the positions before it stand for."""
         return np.append(0, self.copies[self.rows]).cumsum(dtype=np.int32) if len(self.copies) else _NONE
 
-    def crowds(self, points: Floats) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
+    def shared(self, points: Floats) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
         """The places that hold several rows: their points, a hash table of those, and their lowest rows."""
         if not len(self.copies):
             return np.empty((0, 0)), _NONE, _NONE

@@ -2,7 +2,7 @@
 
 `next_equal` then chains the rows of each place together, in rising order. A search finds the nearest places,
 and only at the end follows their chains. Queries on such a table often land right on a place, so the places
-that hold several rows, the crowds, are also kept in a hash table.
+that hold several rows, the `shared` ones, are also kept in a hash table.
 """
 
 from typing import Any
@@ -56,11 +56,11 @@ def find_slot(point: Any, scrambled: int, table: Any, d: int, slots: Any) -> int
 
 @spliced
 def look_up(
-    query: Any, d: int, crowds: Any, slots: Any, heads: Any, tree: Tree, shortlist: Shortlist
+    query: Any, d: int, shared: Any, slots: Any, heads: Any, tree: Tree, shortlist: Shortlist
 ) -> bool:
-    """Answer without a search, if the query is one of the crowded places and k rows are there."""
-    crowd = slots[find_slot(query, scramble(query, d), address(crowds, 0), d, slots)]
-    found, row = 0, NO_ROW if crowd == NO_ROW else heads[crowd]
+    """Answer without a search, if the query is one of the shared places and k rows are there."""
+    place = slots[find_slot(query, scramble(query, d), address(shared, 0), d, slots)]
+    found, row = 0, NO_ROW if place == NO_ROW else heads[place]
     while found < shortlist.k and row != NO_ROW:
         shortlist.distances[found], shortlist.rows[found] = 0.0, row
         found, row = found + 1, tree.next_equal[row]
@@ -112,7 +112,8 @@ def follow_chains(
         while found < k and heap[0] != NO_ROW:
             row = heap[0]
             best_distances[found], best_rows[found] = distances[first], row
-            is_new, previous = row != previous, row  # Rows found earlier may be on one chain.
+            # An earlier `settle` leaves several rows of one chain, so a row can come up twice.
+            is_new, previous = row != previous, row
             found += is_new
             replace_lowest(heap, tied, next_equal[row] if is_new else NO_ROW)
         first += tied

@@ -16,7 +16,7 @@ EFFORT_PER_CALL = 8_000_000
 
 def search(
     nodes: Any, boxes: Any, rows: Any, coordinates: Any, next_equal: Any, rows_before: Any,
-    crowds: Any, slots: Any, heads: Any, d: int, height: int, squares_are_safe: bool,
+    shared: Any, slots: Any, heads: Any, d: int, height: int, squares_are_safe: bool,
     order: Any, homes: Any, root: int, p: float, k: int, ends: Any,
     radius: float, found: Any, queries: Any, best_distances: Any, best_rows: Any, scratch: Any,
 ) -> tuple[int, int, float]:  # fmt: skip
@@ -58,7 +58,7 @@ def search(
             tree.has_repeats
             and wanted
             and root == ROOT
-            and look_up(query, d, crowds, slots, heads, tree, shortlist)
+            and look_up(query, d, shared, slots, heads, tree, shortlist)
         ):
             effort += d + 32 * wanted
             continue

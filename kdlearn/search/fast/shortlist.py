@@ -24,21 +24,19 @@ def consider(
 ) -> tuple[int, int, float]:
     """Add a measured leaf's hopeful points, and trim the list if it is due. Return length, due and limit."""
     keys, count, first_spot = leaf
-    k = places = shortlist.k
+    k = needed = shortlist.k
     start = first_spot & POSITION
     if tree.has_repeats:  # Fewer than k places should do, to judge by this leaf.
-        places = 1 + int((k - 1) * count / rows_between(tree, start, start + count))
-    if places <= count and (k == 1 or limit == math.inf):  # A limit from the leaf alone keeps the list short.
-        limit, due = (
-            min(limit, safe_limit(keys, count, start, places, shortlist, tree, metric)),
-            2 * places + 2,
-        )
+        needed = 1 + int((k - 1) * count / rows_between(tree, start, start + count))
+    if needed <= count and (k == 1 or limit == math.inf):  # A limit from the leaf alone keeps the list short.
+        limit = min(limit, safe_limit(keys, count, start, needed, shortlist, tree, metric))
+        due = 2 * needed + 2
     length = append(shortlist, length, keys, all_at_most(keys, count, limit), first_spot)
-    if length >= (due if limit < math.inf else places):
-        places = min(places, length)
-        limit = min(limit, safe_limit(shortlist.keys, length, intp(LISTED), places, shortlist, tree, metric))
+    if length >= (due if limit < math.inf else needed):
+        needed = min(needed, length)
+        limit = min(limit, safe_limit(shortlist.keys, length, intp(LISTED), needed, shortlist, tree, metric))
         length = drop_beyond(shortlist, length, limit)
-        due = length + 2 + places // 2
+        due = length + 2 + needed // 2
     return length, due, limit
 
 
