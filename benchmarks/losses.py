@@ -1,4 +1,4 @@
-"""The worst cases found in a search over random kinds and sizes of table."""
+"""Kinds and sizes of table on which a peer wins, or comes close."""
 
 from collections.abc import Iterator
 
