@@ -97,7 +97,7 @@ class AutoIndex(ProductScan):
         if kernels_cost_under(spare - costs.build_seconds(n, d) - PROBES * costs.scan_seconds(n, d, 2)):
             tree = self._tree or FastKDTree._of_prepared(self._points())
             effort = tree._effort(queries[:: -(-m // PROBES)], k, 2.0)
-            self._share_measured = effort / (d * costs.points_measured(n, d, k))
+            self._share_measured = costs.share_measured(effort, n, d, k)
             if _shared(m * costs.query_seconds(n, d, k, 2, self._share_measured), m, workers) < seconds:
                 self._tree = tree
 

@@ -18,6 +18,11 @@ def points_measured(n: int, d: int, k: int) -> float:
     return min(n, (32 + 2 * k) * 1.8 ** min(d, 50))
 
 
+def share_measured(effort: float, n: int, d: int, k: int) -> float:
+    """What share of `points_measured` a query really measured, if it read this many coordinates."""
+    return effort / (d * points_measured(n, d, k))
+
+
 def query_seconds(n: int, d: int, k: int, p: float, share: float = 1) -> float:
     """About how long one query takes, if it measures this share of `points_measured`."""
     return (

@@ -115,7 +115,7 @@ class PackedTree:
         found = np.zeros(m, dtype=np.intp) if worth_a_trial and not len(counts) else counts
         spans = blocks.share(m, max(64, min(MOST_QUERIES, int(0.2 / each))), workers, self.seconds(m, k, p))
         blocks.run(job, spans, workers, costs.longest_seconds(self.n, self.d, k, p))
-        self.share_measured = total_effort / (m * self.d * costs.points_measured(self.n, self.d, k))
+        self.share_measured = costs.share_measured(total_effort / m, self.n, self.d, k)
         return total_effort
 
     def seconds(self, m: int, k: int, p: float) -> float:
