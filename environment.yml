@@ -6,6 +6,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.9.13
   - charset-normalizer>=3.3
   - contourpy>=1.2.1
   - ipykernel>=6.29
@@ -15,6 +16,8 @@ dependencies:
   - jupyterlab>=4.2
   - lazy-loader>=0.4
   - matplotlib-base>=3.9
+  - nbclient>=0.10
+  - nbformat>=5.10
   - numba>=0.61
   - numpy>=2.0
   - pandas>=2.2.2
@@ -27,8 +30,6 @@ dependencies:
   - traitlets>=5.14
   # For the tests.
   - hypothesis
-  - nbclient
-  - nbformat
   - nbval
   - openpyxl
   - pytest>=9
