@@ -7,6 +7,7 @@ from .learn.classifier import KNNClassifier as KNNClassifier
 from .learn.regressor import KNNRegressor as KNNRegressor
 from .learn.selection import KSelection as KSelection
 from .learn.selection import select_k as select_k
+from .search.auto import AutoIndex as AutoIndex
 from .search.fast.tree import FastKDTree as FastKDTree
 from .search.pairwise import pairwise_distances as pairwise_distances
 from .search.scan import LinearScan as LinearScan
