@@ -3,7 +3,8 @@
 from .catalogue import catalogue
 from .checker import check
 from .exercise import Exercise, Fault
+from .inputs import clouds, trees_and_queries
 from .trees import Tree
 from .verdict import Verdict
 
-__all__ = ["Exercise", "Fault", "Tree", "Verdict", "catalogue", "check"]
+__all__ = ["Exercise", "Fault", "Tree", "Verdict", "catalogue", "check", "clouds", "trees_and_queries"]

@@ -1,5 +1,6 @@
 """Finding the exercises."""
 
+import difflib
 import importlib
 import pkgutil
 
@@ -19,3 +20,20 @@ def catalogue() -> dict[str, Exercise]:
             if found.setdefault(exercise.name, exercise) is not exercise:
                 raise ValueError(f"Two exercises are called {exercise.name!r}. Rename the one in {name}.py.")
     return found
+
+
+def find(name: str) -> Exercise:
+    """The course's exercise of this name."""
+    exercises = catalogue()
+    if not isinstance(name, str):
+        raise TypeError(
+            'check takes the name of the exercise first, in quotes, or an Exercise: kd.check("vote", vote).'
+        )
+    if name not in exercises:
+        guess = "".join(
+            f" Did you mean {close!r}?" for close in difflib.get_close_matches(name, exercises, 1)
+        )
+        raise ValueError(
+            f"There is no exercise called {name!r}.{guess} The exercises are: {', '.join(exercises)}."
+        )
+    return exercises[name]

@@ -1,20 +1,20 @@
 """Checking a learner's function against an exercise."""
 
-import difflib
-import dis
 import inspect
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from .attempt import Attempt, Trial
-from .catalogue import catalogue
+from .catalogue import find
 from .exercise import Exercise, Function
 from .hints import memory_hint, mistake_hint
 from .pruning import judge_pruning
 from .report import report
 from .sandbox import settings_restored
 from .shrink import shrink
+from .stubs import is_stub
 from .values import as_array, as_python
 from .verdict import Verdict
 
@@ -24,9 +24,10 @@ OTHER_FORMS: dict[Function, str] = {
 }
 
 
-def check(name: str, function: Function, *, explain: bool = True) -> Verdict:
+def check(exercise: str | Exercise, function: Function, *, explain: bool = True) -> Verdict:
     """Try your function on many inputs. If it fails, the verdict shows a small input on which it does.
 
+    `exercise` is the name of one of the course's exercises, or a teacher's own `Exercise`.
     `explain=False` is quicker: it decides the same way, but gives a failure no example, picture or hint.
 
     >>> check("vote", lambda labels: max(labels, key=labels.count)).passed
@@ -34,47 +35,38 @@ def check(name: str, function: Function, *, explain: bool = True) -> Verdict:
     >>> check("vote", lambda labels: labels[0]).passed
     False
     """
-    exercise = _find(name)
+    exercise = _sound(exercise) if isinstance(exercise, Exercise) else find(exercise)
     if not callable(function):
         raise TypeError(
             f"check needs the function itself, not a value of type {type(function).__name__}. "
-            f'Write its name with no brackets after it: kd.check("{name}", {name}).'
+            'Write its name with no brackets after it, as in kd.check("vote", my_vote).'
         )
     trial = Trial(exercise, function)
-    unattempted = Verdict("Not attempted yet", f"write the body of {trial.name}, then run this cell again.")
-    if _is_empty(function):
-        return replace(unattempted, detail="For now it only returns None.")
+    if is_stub(function):
+        return Verdict("Not attempted yet", f"write the body of {trial.name}, then check it again.")
     if not _takes(function, exercise.parameters):
         return Verdict("Not yet", f"{trial.name} must take the arguments ({', '.join(exercise.parameters)}).")
     with settings_restored(), np.errstate(all="ignore"):
         trial, attempts = _best_trial(trial)
-        if len(attempts) == 1 and isinstance(attempts[0].error, NotImplementedError):
-            return unattempted
         if not explain and any(attempt.fault for attempt in attempts):
             return Verdict("Not yet", f"{trial.name} failed on an input.")
         return _verdict(trial, attempts)
 
 
-def _find(name: str) -> Exercise:
-    exercises = catalogue()
-    if not isinstance(name, str):
-        raise TypeError('check takes the name of the exercise first, in quotes: kd.check("vote", vote).')
-    if name not in exercises:
-        guess = "".join(
-            f" Did you mean {close!r}?" for close in difflib.get_close_matches(name, exercises, 1)
-        )
-        raise ValueError(
-            f"There is no exercise called {name!r}.{guess} The exercises are: {', '.join(exercises)}."
-        )
-    return exercises[name]
-
-
-def _is_empty(function: Function) -> bool:
-    """Whether the body is only a docstring, `pass` or `...`. The source is not always there to read."""
-    if not inspect.isfunction(function) or function.__name__ == "<lambda>":
-        return False
-    steps = [step for step in dis.get_instructions(function) if step.opname not in ("RESUME", "NOP")]
-    return len(steps) <= 2 and steps[0].opname.endswith("_CONST") and steps[0].argval is None
+@cache
+def _sound(exercise: Exercise) -> Exercise:
+    """The exercise, if its own model answer passes. A slip in it must not be blamed on the learner."""
+    trial = Trial(exercise, exercise.solve)
+    with settings_restored():
+        if not exercise.checked_cases:
+            raise ValueError(f"The exercise {exercise.name} has no cases, or `allows` turns them all away.")
+        last = _until_failure(trial)[-1]
+        if last.fault:
+            raise ValueError(
+                f"The exercise {exercise.name} is at fault, and not your function: its model answer does not "
+                f"pass. An answer must be made of numbers, text, collections or nodes.\n{report(trial, last)}"
+            )
+    return exercise
 
 
 def _takes(function: Function, parameters: list[str]) -> bool:

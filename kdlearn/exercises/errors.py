@@ -21,6 +21,10 @@ HINTS = {
         "Assigning to a name inside a function makes it local to that function. To update a variable of "
         "the enclosing function, declare it nonlocal."
     ),
+    r"^NotImplementedError": (
+        "The line `raise NotImplementedError` only marks a function that is still to be written. Remove "
+        "that line, and end the function by returning its answer."
+    ),
     r"^NameError": "Check the spelling, and run the cells that import or define that name.",
     r"truth value of an array": (
         "Comparing arrays gives an answer for each entry. Use .all() or .any(), or compare one coordinate."

@@ -1,6 +1,7 @@
 """What an exercise is made of."""
 
 import inspect
+import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
@@ -33,11 +34,20 @@ class Exercise:
     """A model answer, the inputs to try, and how to judge and explain what comes back.
 
     `solve` gives the exercise its name, its parameters and, in its docstring's first line, its task.
-    `cases(random)` yields tuples of arguments, small ones first. docs/exercises.md explains the options.
+    `cases` holds tuples of arguments, small ones first: a list, or a function that yields them when it is
+    given a seeded `RandomState`. docs/exercises.md explains the options.
+
+    >>> from kdlearn import check
+    >>> def spread(values):
+    ...     "Return the largest value less the smallest."
+    ...     return max(values) - min(values)
+    >>> exercise = Exercise(spread, [([4],), ([1, 5],), ([7, -2, 3],)])
+    >>> check(exercise, lambda values: values[-1] - values[0]).arguments
+    ([7, -2, 3],)
     """
 
     solve: Function
-    cases: Cases
+    cases: Cases | Sequence[Case]
     _: KW_ONLY
     allows: Callable[..., object] = lambda *arguments: True
     judge: Callable[..., Fault | str | None] | None = None
@@ -48,6 +58,19 @@ class Exercise:
     must_prune: Cases | None = None
     pruning_hint: str = ""
     may_visit: Callable[..., set[int]] | None = None
+
+    def __post_init__(self) -> None:
+        if not inspect.isfunction(self.solve):
+            raise TypeError(
+                "An Exercise takes its model answer first: a function, with no brackets after it."
+            )
+        if not (callable(self.cases) or isinstance(self.cases, Sequence)):
+            raise TypeError("An Exercise's cases must be a list, or a function of `random` that yields them.")
+        if isinstance(self.shrink, str):
+            raise TypeError(f"shrink must be a list, such as [{self.shrink!r}].")
+        for name in " ".join([*self.shrink, self.coordinates, self.may_change]).split():
+            if name not in self.parameters:
+                raise ValueError(f"The options name {name!r}, which is no parameter of {self.signature}.")
 
     @property
     def name(self) -> str:
@@ -81,7 +104,14 @@ class Exercise:
 
     def draw_cases(self, *, seed: int) -> list[Case]:
         """The allowed inputs that one seed gives."""
-        return [case for case in self.cases(Random(seed)) if self.allows(*fresh(case))]
+        cases = list(self.cases(Random(seed)) if callable(self.cases) else self.cases)
+        for case in cases:
+            if not isinstance(case, tuple) or len(case) != len(self.parameters):
+                raise TypeError(
+                    f"Each case must be a tuple of the arguments of {self.signature}, but one is "
+                    f"{reprlib.repr(case)}. A tuple of one needs its comma: (values,)."
+                )
+        return [case for case in cases if self.allows(*fresh(case))]
 
     def expected(self, case: Case) -> Any:
         """The model answer, as plain Python values."""
@@ -101,4 +131,9 @@ class Exercise:
             complaint = self.judge(answer, *fresh(case))
         except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
             return Fault(f"The answer does not have the form asked for. {self.task}")
+        if not isinstance(complaint, Fault | str | None):
+            raise TypeError(
+                f"The judge of {self.name} returned {complaint!r}. It must return None if the answer is "
+                "right, and otherwise a sentence or a Fault."
+            )
         return Fault(complaint) if isinstance(complaint, str) else complaint

@@ -1,5 +1,6 @@
 """Copying inputs for the learner, and reducing answers to plain values that are safe to judge."""
 
+import copy
 import math
 import numbers
 from collections.abc import Iterable, Mapping
@@ -28,11 +29,11 @@ def fresh(value: Any) -> Any:
         return value.fresh_root()
     if isinstance(value, np.ndarray):
         return value.copy()
-    if isinstance(value, list | tuple):
+    if type(value) in (list, tuple):
         return type(value)(map(fresh, value))
-    if isinstance(value, dict):
+    if type(value) is dict:
         return {key: fresh(item) for key, item in value.items()}
-    return value
+    return value if isinstance(value, int | float | str) else copy.deepcopy(value)
 
 
 def as_array(value: Any) -> Any:
@@ -91,7 +92,7 @@ def same(a: Any, b: Any, *, margin: float = 1e-9) -> bool:
         return _layout(a) == _layout(b)
     if isinstance(a, int | float) and isinstance(b, int | float):
         return a == b or (max(abs(a), abs(b)) < 1e308 and math.isclose(a, b, rel_tol=1e-9, abs_tol=margin))
-    return bool(a == b)
+    return not isinstance(a, Opaque) and bool(a == b)
 
 
 def size(value: Any) -> int:

@@ -81,6 +81,26 @@ def test_a_stub_is_not_attempted(body):
     assert repr(verdict).startswith("Not attempted yet: write the body of f,")
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "rows = np.argsort(np.linalg.norm(points - query, axis=1))[:k]\n raise NotImplementedError",
+        "raise NotImplementedError\n return np.argsort(np.linalg.norm(points - query, axis=1))[:k]",
+        "return helper()\ndef helper():\n raise NotImplementedError",
+    ],
+    ids=["below", "above", "in a helper"],
+)
+def test_a_raise_left_in_a_body_is_named(body):
+    verdict = check("scan", f"def f(points, query, k):\n {body}")
+    assert verdict.status == "Not yet"
+    assert "Remove that line" in verdict.hint
+
+
+@pytest.mark.parametrize("body", ["return 0", "return 'red'", "return labels", "labels[0]", "return True"])
+def test_a_short_body_is_an_attempt(body):
+    assert check("vote", f"def f(labels):\n {body}").status == "Not yet"
+
+
 def test_a_forgotten_return_is_named():
     verdict = check("vote", "def f(labels):\n print(max(labels, key=labels.count))")
     assert verdict.summary == "f returned None."

@@ -60,7 +60,7 @@ def _pairs(random: Random) -> Iterator[Floats]:
 
 
 def _minkowski_cases(random: Random) -> Iterator[Case]:
-    for p in (2, 1, 3, 1.5, 4.0, 0.5, 12, math.inf):
+    for p in (2, 1, 3, 1.5, 4.0, 0.5, 12, np.inf):
         yield from ((a, b, p) for a, b in _pairs(random))
 
 
