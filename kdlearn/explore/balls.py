@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..plot import plane, style
-from ..plot.balls import ORIGIN, draw_ball, draw_nearer, inward, nearer_view
-from ..plot.settings import p_text
+from ..plot.metrics import ORIGIN, draw_ball, draw_nearer, inward, nearer_view
+from ..plot.style import p_text
 from ..search.textbook.text import point_text
 from .base import Explorer, Frame
 from .controls import p_slider

@@ -11,8 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.legend import Legend
 
-from ..plot import png
-from ..plot.figure import DPI, Picture, bundle, no_font_warnings
+from ..plot.figure import DPI, Picture, bundle, encode, no_font_warnings
 
 __all__ = ["Explorer"]
 
@@ -90,7 +89,7 @@ class Explorer:
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # A running notebook shows the widget. Anything else falls back on the picture.
-        data, metadata = bundle(self.png, repr(self))
+        data, metadata = bundle(self.png, self.name, repr(self))
         return {**self.widget._repr_mimebundle_(**options), **data}, metadata
 
     def _redraw(self, change: Any) -> None:
@@ -115,7 +114,7 @@ class Explorer:
             self._drawn_for = None
             if self._frame:
                 self._draw_frame(self._frame, values)
-        self._image.value = png.encode(self._canvas.buffer_rgba(), effort=1)
+        self._image.value = encode(self._canvas.buffer_rgba(), effort=1)
         self._drawn_for = values
 
     def _set_stage(self, values: dict[str, Any]) -> None:

@@ -7,9 +7,8 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..plot import plane, style
-from ..plot.boxes import HALO, draw_partition, frame_tree, hollow, split_entries
 from ..plot.diagram import Diagram
-from ..plot.nodes import Labels, names_of
+from ..plot.trees import HALO, Labels, draw_partition, frame_tree, hollow, names_of, split_entries
 from ..search.textbook.build import AXIS_RULES
 from ..search.textbook.node import Node, inorder
 from ..search.textbook.tree import KDTree

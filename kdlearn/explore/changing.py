@@ -7,9 +7,21 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..plot import plane, style
-from ..plot.boxes import HALO, draw_partition, hollow, split_entries, tree_view
 from ..plot.diagram import Diagram
-from ..plot.nodes import MAX_NAMED_NODES, Labels, boxes_of, children, line_places, names_of, points_of
+from ..plot.trees import (
+    HALO,
+    MAX_NAMED_NODES,
+    Labels,
+    boxes_of,
+    children,
+    draw_partition,
+    hollow,
+    line_places,
+    names_of,
+    points_of,
+    split_entries,
+    tree_view,
+)
 from ..search.textbook.node import Node, inorder
 from ..validation import Floats
 from .base import Explorer, Frame

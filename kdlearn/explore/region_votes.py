@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from ..learn.folds import make_splitter, standardise
 from ..learn.voting import neighbour_weights, winners
-from ..plot.regions import grid
-from ..plot.sure_cells import CONTESTED, landslides
+from ..plot.regions import CONTESTED, grid, landslides
 from ..search import auto
 from ..validation import Floats, Rows
 from .scores import FOLDS

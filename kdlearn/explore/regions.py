@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ..learn.voting import WEIGHTS
 from ..plot import plane, style
 from ..plot.regions import draw_regions
-from ..plot.settings import settings_text
+from ..plot.style import settings_text
 from ..validation import as_points
 from .base import Explorer, Frame
 from .compiling import compile_meanwhile

@@ -12,7 +12,7 @@ from ..learn.selection import select_k
 from ..learn.voting import WEIGHTS
 from ..plot import plane
 from ..plot import regression_curve as curve
-from ..plot.settings import settings_text
+from ..plot.style import settings_text
 from ..validation import Floats
 from .base import Explorer, Frame
 from .controls import LONG, choice, coordinate_slider, k_slider

@@ -8,10 +8,9 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..plot import plane, steps, style
-from ..plot.boxes import frame_tree, tree_view
 from ..plot.diagram import Diagram
-from ..plot.nodes import Labels, names_of, points_of
-from ..plot.settings import p_text
+from ..plot.style import p_text
+from ..plot.trees import Labels, frame_tree, names_of, points_of, tree_view
 from ..search.textbook.node import Node
 from ..search.textbook.tree import KDTree
 from .base import Explorer, Frame

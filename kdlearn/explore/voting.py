@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..plot import plane, style
 from ..plot.scatter import draw_vote, outcome
-from ..plot.settings import settings_text
+from ..plot.style import settings_text
 from .base import Explorer, Frame
 from .controls import k_slider, p_slider, query_sliders
 from .page import Page

@@ -13,10 +13,9 @@ from ..search.textbook.node import Node, preorder
 from ..search.textbook.text import axis_name
 from ..search.textbook.tree import KDTree
 from . import plane, style
-from .boxes import HALO, hollow
 from .figure import axes_for
 from .lettering import Lettering, width_of
-from .nodes import MAX_NAMED_NODES, Labels, check_step, children, names_of, nodes_of
+from .trees import HALO, MAX_NAMED_NODES, Labels, check_step, children, hollow, names_of, nodes_of
 
 __all__ = ["tree"]
 

@@ -1,6 +1,5 @@
 """The picture in an exercise's verdict: the neighbour that a search missed."""
 
-import io
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -8,16 +7,14 @@ from typing import Any
 import numpy as np
 from matplotlib import style as matplotlib_style
 from matplotlib.axes import Axes
-from PIL import Image
 
 from ..search.textbook.node import Node, preorder
 from ..validation import Floats
-from . import plane, png, style
-from .balls import ball_outline, draw_ball
-from .boxes import draw_splits, frame_tree, hollow
-from .figure import DPI, Picture
-from .nodes import points_of
+from . import plane, style
+from .figure import Picture
+from .metrics import ball_outline, draw_ball
 from .steps import draw_planes
+from .trees import draw_splits, frame_tree, hollow, points_of
 
 MISSED = style.marker("D", style.GREEN, 10, zorder=6)
 RETURNED = style.marker("s", style.RED, 10, zorder=6)
@@ -61,5 +58,21 @@ def miss_picture(
     with matplotlib_style.context("default"):
         figure = Picture(figsize=(4.2, 3.4), facecolor="white")
         draw_miss(figure.add_subplot(), root, query, missed, returned, uncrossed)
-        figure.savefig(file := io.BytesIO(), format="tiff", dpi=DPI, bbox_inches="tight")
-    return png.encode(np.asarray(Image.open(file).convert("RGBA")))
+        return figure.png()
+
+
+def describe_miss(
+    root: Node, query: Floats, missed: Node, returned: Sequence[Node], uncrossed: Node | None
+) -> str:
+    """What `draw_miss` shows, in words."""
+
+    def place(node: Node) -> str:
+        return f"row {node.row} at {plane.place_text(node.point)}, {math.dist(node.point, query):.4g} away"
+
+    text = (
+        f"A tree of {plane.counted(root.size, 'point')}, and the query at {plane.place_text(query)}. "
+        f"The search returned {plane.listed(map(place, returned)) or 'nothing'}. It missed {place(missed)}."
+    )
+    if uncrossed:
+        text += f" It did not cross the plane {'xy'[uncrossed.axis]} = {uncrossed.point[uncrossed.axis]:g}."
+    return text

@@ -1,21 +1,22 @@
-"""Making figures, and showing them in a notebook."""
+"""Making figures, and showing them in a notebook as small PNGs with a description."""
 
 import base64
 import io
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from html import escape
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 from PIL import Image
 
 from ..validation import check_count
-from . import png
 from .style import dress
 
 __all__ = ["panels"]
@@ -32,12 +33,24 @@ class Picture(Figure):
         with no_font_warnings():
             super().draw(renderer)
 
+    def png(self) -> bytes:
+        """The picture, cut to its contents."""
+        with no_font_warnings():
+            self.savefig(file := io.BytesIO(), format="tiff", dpi=DPI, bbox_inches="tight", transparent=False)
+        return encode(np.asarray(Image.open(file).convert("RGBA")))
+
+    def description(self) -> str:
+        """What the picture shows, for a reader who cannot see it."""
+        return description_of(self.axes)
+
+    def html(self) -> str:
+        """The picture and its description, as an HTML image."""
+        return image_html(self.png(), self.description())
+
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        with no_font_warnings():
-            self.savefig(file := io.BytesIO(), format="tiff", dpi=DPI, bbox_inches="tight", transparent=False)
-        data, metadata = bundle(png.encode(np.asarray(Image.open(file).convert("RGBA"))), "<picture>")
+        data, metadata = bundle(self.png(), self.description(), "<picture>")
         display(data, metadata=metadata, raw=True)
 
 
@@ -76,11 +89,40 @@ def axes_for(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
     return ax or panels(1, size=size)[0]
 
 
-def bundle(picture: bytes, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The data and metadata that make a notebook show a PNG at half its size in pixels."""
+def describe(ax: Axes, description: str) -> None:
+    """Say what an Axes shows. Its title and the names of its axes are added when the picture is shown."""
+    ax.set_label(description)
+
+
+def description_of(axes: Sequence[Axes]) -> str:
+    """What some Axes show, one after another."""
+    sentences = []
+    for number, ax in enumerate(axes, 1):
+        names = {"Across": ax.get_xlabel(), "Up": ax.get_ylabel()}
+        sentences += [f"Panel {number} of {len(axes)}"] * (len(axes) > 1)
+        sentences += [ax.get_title(), str(ax.get_label())]
+        sentences += [f"{way}: {name}" for way, name in names.items() if name]
+    return " ".join(text if text[-1] in ".?" else f"{text}." for text in sentences if text) or "A picture."
+
+
+def image_html(picture: bytes, description: str, width: int | None = None) -> str:
+    """A PNG as an HTML image, by default at half its size in pixels."""
     # With no height given, the picture keeps its shape when a narrow window shrinks it.
-    size = {"width": Image.open(io.BytesIO(picture)).width // 2}
-    return {"image/png": base64.b64encode(picture).decode(), "text/plain": text}, {"image/png": size}
+    return (
+        f'<img src="data:image/png;base64,{base64.b64encode(picture).decode()}" alt="{escape(description)}" '
+        f'width="{width or _width(picture)}" style="max-width: 100%; margin: 0; vertical-align: middle">'
+    )
+
+
+def bundle(picture: bytes, description: str, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A notebook's data and metadata for a PNG. JupyterLab reads a description only from HTML."""
+    encoded, html = base64.b64encode(picture).decode(), image_html(picture, description)
+    data = {"image/png": encoded, "text/html": html, "text/plain": text}
+    return data, {"image/png": {"width": _width(picture), "alt": description}}
+
+
+def _width(picture: bytes) -> int:
+    return Image.open(io.BytesIO(picture)).width // 2
 
 
 @contextmanager
@@ -89,3 +131,32 @@ def no_font_warnings() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         yield
+
+
+def encode(rgba: ArrayLike, *, effort: int = 9) -> bytes:
+    """An opaque PNG of 256 colours. `effort` runs from 1 (quick) to 9 (small).
+
+    With one byte to a pixel there is a quarter as much to compress. A diagram is mostly long runs of one
+    colour, so the palette is chosen from the runs, which is several times quicker than Pillow's own choice.
+    """
+    image = np.ascontiguousarray(rgba)
+    pixels = image.view("<u4").ravel()
+    starts = np.append(0, np.flatnonzero(pixels[1:] != pixels[:-1]) + 1)
+    lengths, colours = np.diff(starts, append=len(pixels)), pixels[starts]
+
+    # A shade is the top five or six bits of red, green and blue. Its longest runs give it its exact colour.
+    shades = ((colours >> 3 & 0x1F) | (colours >> 5 & 0x7E0) | (colours >> 8 & 0xF800)).astype(np.intp)
+    exact = np.zeros(2**16, dtype="<u4")
+    for runs in (slice(None), lengths > 4, lengths > 64):
+        exact[shades[runs]] = colours[runs]
+    weight = np.bincount(shades, weights=lengths**2)
+    used = np.flatnonzero(weight > 0)
+    rgb = exact[used].view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
+    palette = rgb[np.argsort(-weight[used], kind="stable")[:256]]
+
+    nearest = np.zeros(2**16, dtype=np.uint8)
+    nearest[used] = (rgb @ palette.T - np.square(palette).sum(axis=1) / 2).argmax(axis=1)
+    picture = Image.fromarray(np.repeat(nearest[shades], lengths).reshape(image.shape[:2]))
+    picture.putpalette(palette.astype(np.uint8).tobytes())
+    picture.save(file := io.BytesIO(), "png", compress_level=effort)
+    return file.getvalue()

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from ..validation import Floats, check_choice, check_count
 from . import plane, style
-from .boxes import fill_boxes
 from .figure import axes_for
+from .trees import fill_boxes
 
 __all__ = ["buckets"]
 

@@ -1,6 +1,6 @@
 """What every picture of points in the plane needs: checks, a frame, markers and labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -120,6 +120,22 @@ def digits_for(values: ArrayLike) -> int:
     """
     size, span = np.abs(values).max(axis=0), np.ptp(values, axis=0)
     return min(15, 4 + int(np.log10(np.max(size / np.where(span > 0, span, np.inf), initial=1))))
+
+
+def place_text(point: ArrayLike) -> str:
+    """A point, to as many digits as a description needs."""
+    return f"({', '.join(f'{value:.5g}' for value in np.ravel(point))})"
+
+
+def counted(count: int, noun: str) -> str:
+    """A number of things: 1 point, 2 points."""
+    return f"{count:,} {noun}{'s' * int(count != 1)}"
+
+
+def listed(texts: Iterable[object], most: int = 10) -> str:
+    """The first few texts, and how many more there are."""
+    every = list(map(str, texts))
+    return "; ".join(every[:most]) + f"; and {len(every) - most:,} more" * (len(every) > most)
 
 
 def marker_size(count: int) -> float:

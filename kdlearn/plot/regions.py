@@ -7,25 +7,29 @@ from typing import Any
 import numpy as np
 from contourpy import contour_generator
 from matplotlib.axes import Axes
-from matplotlib.patches import PathPatch
+from matplotlib.patches import PathPatch, Polygon
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
+from scipy.spatial import Voronoi
 
+from ..distances import lp_distance
 from ..learn.classifier import KNNClassifier
 from ..learn.folds import standardise
-from ..learn.voting import WEIGHTS
+from ..learn.voting import WEIGHTS, winners
 from ..search.auto import AutoIndex
+from ..search.base import Index
 from ..validation import Floats, Rows, check_choice, check_k, check_p
 from . import plane, style
 from .figure import axes_for
-from .settings import settings_text
-from .sure_cells import CONTESTED, landslides
+from .style import settings_text
 
-__all__ = ["decision_regions"]
+__all__ = ["decision_regions", "voronoi"]
 
 # A large k gets a coarser grid, down to FEWEST_CELLS a side, to need no more neighbours than this.
 MAX_NEIGHBOURS = 3_000_000
 FEWEST_CELLS, MOST_CELLS = 40, 400
+BLOCK = 5
+CONTESTED = -1
 
 
 def decision_regions(
@@ -67,6 +71,33 @@ def decision_regions(
     return ax
 
 
+def voronoi(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    names: Sequence[object] | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Each point's Voronoi cell, the places nearer to it than to any other, in the colour of its class."""
+    table = plane.as_plane(X, limit=2_000)
+    classes, box = plane.as_classes(y, len(table)), plane.view(table)
+    centre, width = box.mean(axis=0), np.ptp(box, axis=0).max()
+    # Four far-off points close the outer cells, well out of sight.
+    diagram = Voronoi(np.vstack([(table - centre) / width, [(-9, -9), (-9, 9), (9, -9), (9, 9)]]))
+
+    ax = axes_for(ax)
+    plane.frame(ax, box, plane.axis_names(names, X), title)
+    # Equal points share a cell. The lowest row is painted last, as it is the one that a search finds.
+    for row in reversed(range(len(table))):
+        corners = centre + width * diagram.vertices[diagram.regions[diagram.point_region[row]]]
+        colour = style.tint(classes.looks[classes.codes[row]]["mfc"], 0.19)
+        ax.add_artist(Polygon(corners, fc=colour, ec=style.MUTED, lw=0.6, gid=f"cell {row}", in_layout=False))
+    classes.draw(ax, table)
+    style.legend(ax, classes.entries())
+    return ax
+
+
 def grid(box: Floats, cells: int) -> Floats:
     """Evenly spaced points that cover a box, row by row from the bottom."""
     return np.stack(np.meshgrid(*np.linspace(box[0], box[1], cells).T), axis=-1).reshape(-1, 2)
@@ -89,3 +120,30 @@ def draw_regions(ax: Axes, box: Floats, winners: Rows, looks: Sequence[dict[str,
             paint = {"fc": style.tint(look["mfc"], 0.19), "ec": style.tint(style.MUTED, 0.75), "lw": 0.6}
             region = PathPatch(Path(corners, moves), **paint, joinstyle="round", snap=False, zorder=0.5)
             ax.add_artist(region).set_gid(f"region {code}")
+
+
+def landslides(index: Index, codes: Rows, grid: Floats, ks: range, p: float, weights: str) -> Rows:
+    """For each point of a square grid, the class that is sure to win at every k in `ks`, or CONTESTED.
+
+    Only the centre of each block is searched. A point within r of the centre has all its k neighbours
+    within the centre's k-th distance plus 2r. If rivals there are too few to reach half the votes, the
+    whole block goes to one class. Under distance weights there must be no rivals at all.
+    """
+    cells = math.isqrt(len(grid))
+    square, block_of = grid.reshape(cells, cells, 2), np.arange(cells) // BLOCK
+    middles = np.minimum(np.arange(block_of[-1] + 1) * BLOCK + BLOCK // 2, cells - 1)
+    gaps = [np.abs(line - line[middles[block_of]]).max() for line in (square[0, :, 0], square[:, 0, 1])]
+    depth = min(len(index), ks[-1] * 3 // 2 + 12)
+    distances, rows = index.query(square[np.ix_(middles, middles)].reshape(-1, 2), depth, p=p)
+
+    # Below p = 1 the triangle inequality holds for the distance to the power p.
+    distances, r = distances ** min(p, 1), lp_distance(gaps, (0, 0), p) ** min(p, 1)
+    favourite = next(winners(codes[rows], None, int(codes.max()) + 1, ks[-1:]))[:, None]
+    # The rivals' distances, nearest first. Any that the search did not reach are at least as far as its last.
+    beyond = np.inf if depth == len(index) else distances[:, -1:]
+    rivals = np.sort(np.where(codes[rows] == favourite, beyond, distances), axis=1)
+    k = np.array(ks)
+    one_too_many = rivals[:, (k - 1) // 2] if weights == "uniform" else rivals[:, :1]
+    sure = (one_too_many > (distances[:, k - 1] + 2 * r) * (1 + 1e-9)).all(axis=1)
+    by_block = np.where(sure, favourite[:, 0], CONTESTED).reshape(len(middles), -1)
+    return by_block[np.ix_(block_of, block_of)].ravel()

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from ..validation import Floats, as_point, check_k
 from . import plane, style
 from .figure import axes_for
-from .settings import settings_text
+from .style import settings_text
 
 if TYPE_CHECKING:
     from ..learn.regressor import KNNRegressor

@@ -11,9 +11,9 @@ from ..learn.voting import class_shares, winners
 from ..search.scan import LinearScan
 from ..validation import Floats, Rows, as_numbers, check_columns, check_width, column_names
 from . import plane, style
-from .balls import ball_outline, draw_ball, inward
 from .figure import axes_for
-from .settings import settings_text
+from .metrics import ball_outline, draw_ball, inward
+from .style import settings_text
 
 __all__ = ["points", "vote"]
 

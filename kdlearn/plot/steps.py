@@ -1,4 +1,4 @@
-"""A search, replayed from its trace."""
+"""Searching a kd-tree: a search replayed from its trace, a box query, and the heap."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,19 +11,33 @@ from numpy.typing import ArrayLike
 from ..search.textbook.node import Node, preorder
 from ..search.textbook.search import Event
 from ..search.textbook.tree import KDTree
-from ..validation import Floats
+from ..validation import Floats, as_point
 from . import plane, style
-from .balls import ball_outline, draw_ball
-from .boxes import HALO, LIT, draw_splits, fill_boxes, frame_tree, hollow
 from .diagram import Diagram
 from .figure import axes_for
-from .nodes import Labels, check_step, names_of, nodes_of, points_of
+from .metrics import ball_outline, draw_ball
+from .trees import (
+    HALO,
+    LIT,
+    Labels,
+    boxes_of,
+    check_step,
+    children,
+    draw_splits,
+    fill_boxes,
+    frame_tree,
+    hollow,
+    names_of,
+    nodes_of,
+    points_of,
+)
 
-__all__ = ["search"]
+__all__ = ["box_query", "heap", "search"]
 
 OFFERS = ("push", "replace", "reject")
 PRUNED_BOX = {"fc": (style.MUTED, 0.16), "lw": 0}
 PRUNED_SWATCH = style.swatch(PRUNED_BOX["fc"], 11)
+MAX_HEAP = 15
 
 
 def search(
@@ -192,3 +206,75 @@ def draw_in_diagram(diagram: Diagram, moment: Moment) -> None:
         diagram.draw_nodes(moment.states[state], dot, **plates[state])
     if moment.event:
         diagram.ring(moment.event.node)
+
+
+def box_query(
+    tree: KDTree,
+    low: ArrayLike,
+    high: ArrayLike,
+    *,
+    labels: Labels = None,
+    names: Sequence[object] | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The box of `tree.query_box(low, high)`, the points in it, the others visited, and the boxes pruned."""
+    nodes, names = nodes_of(tree), plane.axis_names(names)
+    texts, rows = names_of(nodes, labels), set(tree.query_box(low, high).tolist())
+    corners = np.array([low, high], dtype=float)
+    # A box query visits just those nodes whose own boxes touch it.
+    unbounded = boxes_of(nodes, np.array([[-np.inf] * 2, [np.inf] * 2]))
+    visited = {
+        node
+        for node, own in unbounded.items()
+        if (own[0] <= corners[1]).all() and (corners[0] <= own[1]).all()
+    }
+    if title is None:
+        title = f"{len(rows):,} in the box; {len(visited):,} of {len(nodes):,} visited"
+
+    ax = axes_for(ax)
+    walls = np.where(np.isfinite(corners), corners, nodes[0].point)
+    boxes = frame_tree(ax, nodes, texts, names, title, walls)
+    draw_planes(ax, boxes)
+    cut = [child for node in nodes if node in visited for child in children(node) if child not in visited]
+    fill_boxes(ax, [boxes[node] for node in cut], gid="pruned boxes", **PRUNED_BOX)
+    # An open side is drawn well outside the picture, so that it shows no wall.
+    view = boxes[nodes[0]]
+    shown = np.clip(corners, 2 * view[0] - view[1], 2 * view[1] - view[0])
+    fill_boxes(ax, [shown], fc=(style.GREEN, 0.13), ec=style.GREEN, lw=1.6, zorder=2, gid="box")
+    states = {
+        "pruned": [node for node in nodes if node not in visited],
+        "measured": [node for node in nodes if node in visited and node.row not in rows],
+        "best": [node for node in nodes if node.row in rows],
+    }
+    for state, members in states.items():
+        style.mark(ax, points_of(members), looks(plane.marker_size(len(nodes)) * 0.9)[state], gid=state)
+    key = looks(8)
+    pruned = key["pruned"] | PRUNED_SWATCH
+    style.legend(ax, [("in the box", key["best"]), ("visited, outside", key["measured"]), ("pruned", pruned)])
+    return ax
+
+
+def heap(values: ArrayLike, *, highlight: int = 0, title: str | None = None, ax: Axes | None = None) -> Axes:
+    """A list of numbers as a binary tree, in which position i has the children 2i + 1 and 2i + 2.
+
+    `highlight` is the position to pick out.
+    """
+    numbers = as_point(values, "values")
+    plane.check_size(len(numbers), MAX_HEAP, "numbers")
+    count = np.arange(1, len(numbers) + 1)
+    depths = np.log2(count).astype(int)
+    places = np.column_stack([(count + 0.5) / 2**depths - 1, -depths])
+
+    ax = axes_for(ax, (5, 0.9 + 0.7 * depths[-1]))
+    style.dress(ax, title=title)
+    ax.set(xlim=(-0.03, 1.03), ylim=(-depths[-1] - 0.6, 0.4))
+    ax.set_axis_off()
+    for position, (x, y) in enumerate(places):
+        if position:
+            style.mark(ax, places[[position, (position - 1) // 2]], {"color": style.RULE}, zorder=2)
+        colour, edge = (style.RED, 2.6) if position == highlight else (style.BLUE, 1.2)
+        style.mark(ax, (x, y), style.marker("o", style.tint(colour, 0.15), 24, mec=colour, mew=edge))
+        style.write(ax, x, y, f"{numbers[position]:.3g}", ha="center", gid="value")
+        style.write(ax, x, y - 0.41, f"[{position}]", 8, style.MUTED, ha="center")
+    return ax

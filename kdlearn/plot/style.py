@@ -1,5 +1,6 @@
 """The look that every picture shares: colours, markers, text and legends. It never touches rcParams."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
@@ -154,3 +155,25 @@ def _columns(names: Sequence[str], room: float) -> int:
 def _fonts() -> list[str]:
     installed = set(font_manager.get_font_names())
     return ["DejaVu Sans", *[name for name in CHINESE_FONTS if name in installed][:1]]
+
+
+def p_text(p: float) -> str:
+    """p as a title shows it."""
+    return "p = ∞" if p == math.inf else f"p = {p:g}"
+
+
+def settings_text(
+    k: int, p: float = 2, weights: str = "uniform", standardize: bool = False, *, always_p: bool = False
+) -> str:
+    """k, and whatever else is not the default.
+
+    >>> settings_text(3), settings_text(3, 1.5, "distance")
+    ('k = 3', 'k = 3, p = 1.5, distance weights')
+    """
+    parts = {
+        f"k = {k}": True,
+        p_text(p): always_p or p != 2,
+        "distance weights": weights == "distance",
+        "standardised": standardize,
+    }
+    return ", ".join(text for text, shown in parts.items() if shown)

@@ -12,8 +12,7 @@ import kdlearn as kd
 from kdlearn.explore import compiling
 from kdlearn.explore.region_votes import CELLS
 from kdlearn.plot.plane import scatter_view
-from kdlearn.plot.regions import grid
-from kdlearn.plot.sure_cells import CONTESTED, landslides
+from kdlearn.plot.regions import CONTESTED, grid, landslides
 from tests.plot.drawn import FLIP, colour_at, marked, regions_at, words
 
 

@@ -10,7 +10,8 @@ from matplotlib.textpath import TextPath
 from PIL import Image
 
 import kdlearn as kd
-from kdlearn.plot import png, style
+from kdlearn.plot import style
+from kdlearn.plot.figure import encode
 from kdlearn.plot.lettering import width_of
 from tests.plot.drawn import FLIP, SIX, pixels
 
@@ -93,7 +94,7 @@ def test_the_palette_keeps_flat_colours_exact_and_the_rest_close():
     canvas = kd.plot.points(np.random.default_rng(0).random((200, 2)), np.arange(200) % 10).figure.canvas
     canvas.draw()
     original = np.asarray(canvas.buffer_rgba())
-    error = np.abs(pixels(png.encode(original)) - original[..., :3]).max(axis=2)
+    error = np.abs(pixels(encode(original)) - original[..., :3]).max(axis=2)
     assert (error[(original == 255).all(axis=2)] == 0).all()
     assert np.quantile(error, 0.999) < 24
 

@@ -1,4 +1,4 @@
-"""Lp balls: all the points within some distance of a centre."""
+"""What a distance measures: Lp balls, routes between two points, and directions."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.patches import Polygon
+from matplotlib.patches import Circle, FancyArrowPatch, Polygon
 from numpy.typing import ArrayLike
 
-from ..distances import lp_distances
+from ..distances import distance, lp_distances, prepare
 from ..search.scan import LinearScan
 from ..search.textbook.text import point_text
 from ..validation import Floats, check_p
 from . import plane, style
 from .figure import axes_for
-from .settings import p_text
+from .style import p_text
 
-__all__ = ["nearer", "unit_balls"]
+__all__ = ["directions", "nearer", "routes", "unit_balls"]
 
 ORIGIN = style.marker("+", style.INK, 8, mec=style.INK, mew=1)
 
@@ -116,3 +116,59 @@ def ball_outline(centre: Floats, radius: float, p: float) -> Floats:
 def inward(points: Floats, centre: Floats) -> Floats:
     """Places on the way from each point to the centre, for labels to keep clear of."""
     return np.linspace(points, points * 0.7 + centre * 0.3, 4)[1:].reshape(-1, 2)
+
+
+def routes(a: ArrayLike, b: ArrayLike, *, title: str | None = None, ax: Axes | None = None) -> Axes:
+    """The straight line between two points, and the gap along each axis, with their lengths."""
+    start, end = plane.as_query(a, name="a"), plane.as_query(b, name="b")
+    corner = np.array([end[0], start[1]])
+    right, up = np.where(end >= start, 1, -1)
+
+    ax = axes_for(ax, (4.6, 3.4))
+    plane.frame(ax, plane.view([start, end], margin=0.3), ("x", "y"), title)
+    ax.grid(color=style.FAINT)
+    style.mark(ax, [start, corner, end], style.line(1))
+    style.mark(ax, [start, end], style.line(0))
+    style.mark(ax, [start, end], style.marker("o", style.INK))
+    nudge = 0.1 * np.abs(end - start).max() * np.array([right, up])
+    for ends, side, colour, words in [
+        ((start, corner), (0, -1), style.RED, "gap "),
+        ((corner, end), (1.4, 0), style.RED, "gap "),
+        ((start, end), (-0.7, 0.7), style.BLUE, ""),
+    ]:
+        x, y = np.mean(ends, axis=0) + nudge * side
+        style.write(ax, x, y, f"{words}{distance(*ends):.3g}", 11, colour, ha="center")
+    for name, (x, y) in (("a", start - nudge * 0.6), ("b", end + nudge * 0.6)):
+        style.write(ax, x, y, name, 11, ha="center")
+    return ax
+
+
+def directions(
+    vectors: ArrayLike,
+    *,
+    labels: Sequence[object],
+    names: Sequence[object] | None = None,
+    unit: bool = False,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Each row as an arrow from the origin. `unit=True` scales them to length 1, on the unit circle."""
+    table = plane.as_plane(vectors, "vectors", len(style.COLOURS))
+    texts = plane.as_labels(labels, len(table))
+    tips = prepare(table, "cosine", "vectors") if unit else table
+
+    ax = axes_for(ax)
+    reach = np.abs(tips).max()
+    box = plane.view(np.vstack([tips, (0, 0), (reach, reach)]))
+    plane.frame(ax, box, plane.axis_names(names, vectors), title)
+    if unit:
+        ax.add_artist(Circle((0, 0), 1, fill=False, color=style.RULE, ls="--", in_layout=False))
+    looks = [style.marker(style.MARKERS[row], style.COLOURS[row]) for row in range(len(tips))]
+    for tip, look in zip(tips, looks, strict=True):
+        # Short arrows lie on top, where a longer one in the same direction cannot hide them.
+        layer = 3 - np.abs(tip).max() / reach
+        paint = {"color": look["mfc"], "lw": 1.6, "shrinkA": 0, "shrinkB": 4, "zorder": layer}
+        ax.add_artist(FancyArrowPatch((0, 0), tuple(tip), arrowstyle="-|>", mutation_scale=13, **paint))
+        style.mark(ax, tip, look, gid="tip")
+    style.legend(ax, list(zip(texts, looks, strict=True)))
+    return ax
