@@ -1,6 +1,7 @@
 """A progress bar that appears only once the work has proved slow."""
 
 import os
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -23,6 +24,8 @@ def with_progress(items: Iterable[Item], total: int, description: str) -> Iterat
         yield item
         if done < total and time.monotonic() > deadline and not is_quiet():
             # Importing tqdm and making a bar cost more than a whole small query.
-            from tqdm.auto import tqdm
+            from tqdm import tqdm
 
-            yield from tqdm(remaining, desc=description, initial=done, total=total, leave=False)
+            # A bar of text, unlike a widget, leaves no error in a saved notebook. There, stderr is red.
+            file = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+            yield from tqdm(remaining, desc=description, initial=done, total=total, leave=False, file=file)

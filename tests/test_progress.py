@@ -8,4 +8,4 @@ def test_a_bar_shows_only_for_slow_work(monkeypatch, capsys, patience, quiet, sh
     monkeypatch.setattr(progress, "PATIENCE_SECONDS", patience)
     monkeypatch.setenv("KDLEARN_QUIET", quiet)
     assert list(progress.with_progress(range(4), 4, "Counting")) == [0, 1, 2, 3]
-    assert ("Counting" in capsys.readouterr().err) == shown
+    assert ("Counting" in "".join(capsys.readouterr())) == shown

@@ -12,8 +12,9 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from kdlearn.stills import drop_widget_views
+
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -48,11 +49,9 @@ def copy_statements(solutions: NotebookNode, chapter: NotebookNode) -> None:
 
 
 def strip(notebook: NotebookNode) -> None:
-    """Drop what belongs to one kernel. A saved widget view would show "model not found", not its picture."""
+    """Drop what belongs to one kernel."""
     notebook.metadata = nbformat.from_dict(METADATA)
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+    drop_widget_views(notebook)
 
 
 def refresh(path: Path) -> None:
