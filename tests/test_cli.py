@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from kdlearn import cli, lab
+from kdlearn.commands import start
 from kdlearn.course import notebook_names
 from kdlearn.paths import NOTEBOOKS
 
@@ -22,8 +23,8 @@ def opened(monkeypatch, tmp_path):
 
 @pytest.fixture
 def source(monkeypatch, tmp_path):
-    monkeypatch.setattr(cli, "NOTEBOOKS", shutil.copytree(NOTEBOOKS, tmp_path / "notebooks"))
-    return cli.NOTEBOOKS
+    monkeypatch.setattr(start, "NOTEBOOKS", shutil.copytree(NOTEBOOKS, tmp_path / "notebooks"))
+    return start.NOTEBOOKS
 
 
 @pytest.mark.parametrize(

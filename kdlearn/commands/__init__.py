@@ -1,0 +1,1 @@
+"""The commands of `kdlearn`. Each module has `HELP`, `declare(parser)` and `run(parser, arguments)`."""
