@@ -35,14 +35,15 @@ def stray_words(options: list[str]) -> list[str]:
     return loader.extra_args
 
 
-def open_lab(folder: Path, options: list[str]) -> None:
-    """Run JupyterLab in `folder` until it is shut down. `options` are JupyterLab's own."""
+def open_lab(folder: Path, options: list[str], notebook: str = FIRST_CHAPTER) -> None:
+    """Run JupyterLab in `folder`, open at `notebook`, until it is shut down. `options` are its own."""
     # As arguments, these outrank the user's Jupyter configuration files.
     arguments = [
         str(folder),
         "--allow-root",
-        f"--LabApp.default_url=/lab/tree/{FIRST_CHAPTER}",
+        f"--LabApp.default_url=/lab/tree/{notebook}",
         f"--ServerApp.kernel_spec_manager_class={__name__}.{ThisPythonOnly.__name__}",
+        "--ServerApp.contents_manager_class=kdlearn.stills.StillsManager",
     ]
     # -P keeps a kdlearn folder in the working directory from hiding the installed package.
     command = [sys.executable, "-P", "-c", WARM_UP]

@@ -1,14 +1,15 @@
 import hashlib
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
-from kdlearn.course import RECORD, Report, copy_course
+from kdlearn.course import NEW, OLD, RECORD, Report, copy_course, fingerprint, notebook_names
+from kdlearn.paths import NOTEBOOKS
 
 CHAPTER, SOLUTIONS = "01_vote.ipynb", "solutions/01_solutions.ipynb"
-TWIN = "01_vote.v2.ipynb"
 
 
 def save(path, *texts, outputs=()):
@@ -19,6 +20,10 @@ def save(path, *texts, outputs=()):
 
 def contents(folder):
     return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def notebooks(folder):
+    return {name: content for name, content in contents(folder).items() if name.endswith(".ipynb")}
 
 
 @pytest.fixture
@@ -53,73 +58,157 @@ def test_second_run_adds_only_what_is_missing(source, folder):
     assert copy_course(source, folder) == Report(added=[SOLUTIONS], kept=[CHAPTER])
 
 
-@pytest.mark.parametrize("work", [b'{"cells": [{"source": "mine"}]}', b"\xff\x00 not JSON", b"[]", b""])
-def test_a_change_by_the_learner_alone_gets_no_twin(source, folder, work):
-    (folder / CHAPTER).write_bytes(work)
+def test_a_change_by_the_learner_alone_brings_nothing(source, folder):
+    save(folder / CHAPTER, "mine")
     before = contents(folder)
-    assert copy_course(source, folder) == Report(kept=[CHAPTER, SOLUTIONS])
+    assert copy_course(source, folder, upgrade=True) == Report(kept=[CHAPTER, SOLUTIONS])
     assert contents(folder) == before
 
 
-@pytest.mark.parametrize("learners_text", ["first", "mine"])
-def test_our_change_arrives_beside_the_learners_copy(source, folder, learners_text):
-    save(folder / CHAPTER, learners_text)
+@pytest.mark.parametrize(
+    "left", [b"\xff\x00 not JSON", b"[]", b"", b'{"cells": []}', b'{"cells": [{"source": []}]}']
+)
+def test_an_emptied_notebook_is_named_and_an_upgrade_renews_it(source, folder, left):
+    (folder / CHAPTER).write_bytes(left)
     before = contents(folder)
+    assert copy_course(source, folder).damaged == [CHAPTER]
+    assert contents(folder) == before
+    assert copy_course(source, folder, upgrade=True).replaced == [CHAPTER]
+    assert contents(folder)[CHAPTER] == contents(source)[CHAPTER]
+    assert contents(folder / OLD)[CHAPTER] == left
+
+
+@pytest.mark.parametrize("learners_text", ["first", "mine"])
+def test_our_change_brings_the_whole_course_so_that_its_links_work(source, folder, learners_text):
+    save(folder / CHAPTER, learners_text)
+    before = notebooks(folder)
     save(source / CHAPTER, "second")
-    assert copy_course(source, folder).twins == {CHAPTER: TWIN}
-    assert contents(folder)[CHAPTER] == before[CHAPTER]
-    assert contents(folder)[TWIN] == (source / CHAPTER).read_bytes()
+    for _ in range(2):
+        report = copy_course(source, folder)
+        assert (report.outdated, report.new_folder) == ([CHAPTER], NEW)
+        assert notebooks(folder) == before | {
+            f"{NEW}/{name}": text for name, text in contents(source).items()
+        }
 
 
 def test_new_outputs_alone_are_not_a_new_version(source, folder):
     save(folder / CHAPTER, "mine")
     save(source / CHAPTER, "first", outputs=["0.3 s"])
-    assert copy_course(source, folder).twins == {}
+    assert copy_course(source, folder).outdated == []
 
 
-@pytest.mark.parametrize("then", [Path.touch, Path.unlink, lambda twin: save(twin, "mine")])
-def test_a_twin_arrives_once(source, folder, then):
+def test_a_version_that_the_learner_deleted_does_not_come_back_but_the_next_does(source, folder):
     save(source / CHAPTER, "second")
     copy_course(source, folder)
-    then(folder / TWIN)
-    before = contents(folder)
-    assert copy_course(source, folder).twins == {}
-    assert contents(folder) == before
+    shutil.rmtree(folder / NEW)
+    assert copy_course(source, folder).new_folder is None
+    assert not (folder / NEW).exists()
+    save(source / CHAPTER, "third")
+    assert copy_course(source, folder).new_folder == NEW
 
 
-def test_twins_count_upwards_even_past_a_deleted_one(source, folder):
-    save(source / SOLUTIONS, "second")
-    copy_course(source, folder)
-    (folder / "solutions/01_solutions.v2.ipynb").unlink()
-    save(source / SOLUTIONS, "third")
-    assert copy_course(source, folder).twins == {SOLUTIONS: "solutions/01_solutions.v3.ipynb"}
-
-
-def test_a_twin_never_takes_the_name_of_a_learners_file(source, folder):
-    save(folder / TWIN, "mine")
-    save(source / CHAPTER, "second")
-    assert copy_course(source, folder).twins == {CHAPTER: "01_vote.v3.ipynb"}
-    assert b"mine" in contents(folder)[TWIN]
-
-
-def test_going_back_to_an_earlier_release_brings_no_twin(source, folder):
-    save(folder / CHAPTER, "mine")
+def test_a_later_version_leaves_work_in_an_earlier_one_alone(source, folder):
     save(source / CHAPTER, "second")
     copy_course(source, folder)
+    save(folder / NEW / CHAPTER, "mine")
+    save(source / CHAPTER, "third")
+    assert copy_course(source, folder).new_folder == f"{NEW}-2"
+    copy_course(source, folder, upgrade=True)
+    assert b"mine" in contents(folder / NEW)[CHAPTER]
+    assert b"third" in contents(folder)[CHAPTER]
+
+
+@pytest.mark.parametrize("looked_first", [False, True])
+def test_an_upgrade_sets_the_learners_course_aside_whole(source, folder, looked_first):
+    save(folder / CHAPTER, "mine", outputs=["a result"])
+    save(folder / SOLUTIONS, "my notes")
+    before = notebooks(folder)
+    save(source / CHAPTER, "second")
+    if looked_first:
+        copy_course(source, folder)
+    report = copy_course(source, folder, upgrade=True)
+    assert report == Report(kept=[SOLUTIONS], replaced=[CHAPTER], old_folder=OLD)
+    set_aside = {f"{OLD}/{name}": text for name, text in before.items()}
+    assert notebooks(folder) == before | {CHAPTER: contents(source)[CHAPTER]} | set_aside
+    assert not (folder / NEW).exists()
+    save(folder / CHAPTER, "more work")
+    assert copy_course(source, folder, upgrade=True) == Report(kept=[CHAPTER, SOLUTIONS])
+
+
+def test_an_upgrade_keeps_work_done_in_the_new_version(source, folder):
+    save(source / CHAPTER, "second")
+    copy_course(source, folder)
+    save(folder / NEW / CHAPTER, "begun")
+    save(folder / NEW / SOLUTIONS, "noted")
+    assert copy_course(source, folder, upgrade=True).new_folder == NEW
+    assert b"begun" in contents(folder)[CHAPTER]
+    assert b"noted" in contents(folder / NEW)[SOLUTIONS]
+
+
+def test_each_upgrade_has_a_folder_of_its_own(source, folder):
+    for text in ("second", "third"):
+        save(source / CHAPTER, text)
+        copy_course(source, folder, upgrade=True)
+    assert b"first" in contents(folder / OLD)[CHAPTER]
+    assert b"second" in contents(folder / f"{OLD}-2")[CHAPTER]
+
+
+def test_going_back_to_an_earlier_release_brings_nothing(source, folder):
+    save(source / CHAPTER, "second")
+    copy_course(source, folder, upgrade=True)
     save(source / CHAPTER, "first")
-    assert copy_course(source, folder).twins == {}
+    assert copy_course(source, folder).outdated == []
 
 
 @pytest.mark.parametrize("lose", [Path.unlink, lambda record: record.write_bytes(b"\xff\x00 junk")])
-def test_without_a_record_only_edited_notebooks_get_a_twin_and_only_one(source, folder, lose):
+def test_without_a_record_edits_look_outdated_and_the_course_comes_once(source, folder, lose):
     save(folder / CHAPTER, "mine")
     save(folder / SOLUTIONS, "answer", "", outputs=["only run"])
     for _ in range(2):
         lose(folder / RECORD)
-        assert copy_course(source, folder).twins == {CHAPTER: TWIN}
-    assert copy_course(source, folder).twins == {}
-    assert contents(folder).keys() == {CHAPTER, SOLUTIONS, TWIN, RECORD}
+        report = copy_course(source, folder)
+        assert (report.outdated, report.new_folder) == ([CHAPTER], NEW)
     assert b"mine" in contents(folder)[CHAPTER]
+
+
+def test_a_folder_of_the_first_release_with_edits_upgrades_whole(tmp_path):
+    shutil.unpack_archive(Path(__file__).parent / "release/course-0.1.0.zip", tmp_path / "course")
+    folder, name = tmp_path / "course", "05_nearest_neighbour_search.ipynb"
+    (folder / name).write_bytes(
+        (folder / name).read_bytes().replace(b"raise NotImplementedError", b"return 0")
+    )
+    before = notebooks(folder)
+    source = shutil.copytree(NOTEBOOKS, tmp_path / "source")
+    save(source / name, "rewritten")
+
+    assert name in copy_course(source, folder).outdated
+    assert before.items() <= notebooks(folder).items()
+    copy_course(source, folder, upgrade=True)
+    assert notebooks(folder / OLD) == before
+    assert all(fingerprint(folder / name) == fingerprint(source / name) for name in notebook_names(source))
+
+
+def test_a_folder_without_solutions_stays_so_until_they_are_asked_for(source, tmp_path):
+    save(
+        source / CHAPTER, "See [the answer](solutions/01.ipynb#a).", "[Solutions](solutions/01.ipynb)\n\nNext"
+    )
+    folder = tmp_path / "class"
+    assert copy_course(source, folder, solutions=False) == Report(added=[CHAPTER])
+    cells = json.loads(contents(folder)[CHAPTER])["cells"]
+    assert [cell["source"] for cell in cells] == [["See the answer."], ["Next"]]
+    assert copy_course(source, folder) == Report(kept=[CHAPTER])
+    assert copy_course(source, folder, solutions=True) == Report(added=[SOLUTIONS], kept=[CHAPTER])
+    (folder / RECORD).unlink()
+    assert copy_course(source, folder, solutions=False) == Report(kept=[CHAPTER])
+    assert (folder / SOLUTIONS).exists()
+
+
+def test_a_new_version_brings_no_solutions_to_a_folder_without(source, tmp_path):
+    copy_course(source, tmp_path / "class", solutions=False)
+    save(source / CHAPTER, "second")
+    for upgrade in (False, True):
+        copy_course(source, tmp_path / "class", upgrade=upgrade)
+        assert not list((tmp_path / "class").rglob("*solutions*"))
 
 
 def test_an_interrupted_copy_leaves_no_half_notebook(source, tmp_path, monkeypatch):
@@ -141,11 +230,11 @@ def test_an_interrupted_copy_leaves_no_half_notebook(source, tmp_path, monkeypat
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows lets few users make links")
 def test_a_dangling_link_is_neither_followed_nor_replaced(source, folder, tmp_path):
-    for name in (CHAPTER, TWIN, RECORD):
+    for name in (CHAPTER, RECORD):
         (folder / name).unlink(missing_ok=True)
         (folder / name).symlink_to(tmp_path / "unplugged")
-    assert copy_course(source, folder).twins == {CHAPTER: "01_vote.v3.ipynb"}
-    assert (folder / CHAPTER).is_symlink() and (folder / TWIN).is_symlink()
+    assert copy_course(source, folder).damaged == [CHAPTER]
+    assert (folder / CHAPTER).is_symlink()
     assert not (tmp_path / "unplugged").exists()
 
 
@@ -165,4 +254,4 @@ def test_a_damaged_original_is_not_handed_out(source, folder):
     (source / CHAPTER).write_text("<<<<<<< HEAD", encoding="utf-8")
     with pytest.raises(ValueError, match="01_vote.ipynb is damaged"):
         copy_course(source, folder)
-    assert not (folder / TWIN).exists()
+    assert not (folder / NEW).exists()
