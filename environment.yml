@@ -13,6 +13,7 @@ dependencies:
   - ipython>=8.18
   - ipywidgets>=8.1
   - jupyter_client>=8.6
+  - jupyter_server>=2.11
   - jupyterlab>=4.2
   - lazy-loader>=0.4
   - matplotlib-base>=3.9
