@@ -7,6 +7,8 @@ from .learn.classifier import KNNClassifier as KNNClassifier
 from .learn.regressor import KNNRegressor as KNNRegressor
 from .learn.selection import KSelection as KSelection
 from .learn.selection import select_k as select_k
+from .problems.catalogue import practice as practice
+from .problems.problem import Problem as Problem
 from .search.auto import AutoIndex as AutoIndex
 from .search.fast.tree import FastKDTree as FastKDTree
 from .search.pairwise import pairwise_distances as pairwise_distances

@@ -5,9 +5,9 @@ import io
 import sys
 from importlib.metadata import version
 
-from .commands import start
+from .commands import problems, start
 
-COMMANDS = {"start": start}
+COMMANDS = {"start": start, "problems": problems}
 
 
 def main(arguments: list[str] | None = None) -> None:
