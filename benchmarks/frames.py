@@ -17,7 +17,7 @@ from sklearn.datasets import make_moons
 from sklearn.neighbors import KNeighborsClassifier
 
 import kdlearn as kd
-from kdlearn.explore.region_votes import CELLS
+from kdlearn.explore.regions import CELLS
 from kdlearn.plot.plane import scatter_view
 from kdlearn.plot.regions import grid
 from tests.plot.drawn import regions_at

@@ -1,35 +1,70 @@
-"""The part that every explorer shares: controls above a picture that follows them."""
+"""The part that every explorer shares: controls, and the pictures and words that follow them."""
 
-import html
 import inspect
+import math
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
 
+import anywidget
 import ipywidgets as widgets
+import numpy as np
+import traitlets
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 from matplotlib.legend import Legend
+from numpy.typing import NDArray
 
-from ..plot.figure import DPI, Picture, bundle, encode, no_font_warnings
+from ..plot.figure import DPI, Picture, bundle, description_of, encode, image_html, no_font_warnings
+from ..validation import Floats
+from .pointer import Pointer
+from .words import Words
 
 __all__ = ["Explorer"]
 
-Frame = Callable[..., None]
+Frame = Callable[..., Any]
+
+# Left and bottom, then right and top, in a browser's pixels.
+MARGINS, BARE_MARGINS = np.array([(60, 46), (18, 26)]), np.array([(4, 4), (4, 26)])
 
 # JupyterLab can deliver a slider's events on one thread while a cell sets a control on another.
 _DRAWING = threading.RLock()
 
 
+class View(anywidget.AnyWidget):
+    """The browser's half. It shows `frame`, and reports the pointer, the keys and the room that it has."""
+
+    _esm = Path(__file__).with_name("view.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("view.css").read_text(encoding="utf-8")
+    frame = traitlets.Dict().tag(sync=True)
+    error = traitlets.Unicode().tag(sync=True)
+
+
+class Layer(NamedTuple):
+    """What one function drew for some values, on top of the layers before it, and which function is next."""
+
+    function: Frame
+    values: dict[str, Any]
+    artists: set[Artist]
+    backdrop: Any
+    following: Frame | None
+
+
 class Explorer:
-    """A picture with controls. `controls` holds them by name, and `png` is the picture now shown.
+    """Pictures with controls. `controls` holds them by name, and `png` is the picture now shown.
 
     `stage(figure, ...)` draws on an empty figure. Its other parameters name the controls whose values it
     needs, and it runs again when one of those moves. It may return a function `frame(...)`, whose
-    parameters name controls too. What `frame` adds to the stage's Axes is laid over a saved backdrop,
-    which is several times quicker than drawing everything again.
+    parameters name controls too, and so may that. What each adds to the stage's Axes is laid over a saved
+    backdrop, which is several times quicker than drawing everything again. The last may return `Words`.
 
-    `size` is in a browser's pixels. `rows` lays the widgets out; by default the controls flow in one row.
+    The figure is cut into `panels` of equal width, which stack in a narrow window. `size` is that of one,
+    in a browser's pixels. `rows` lays the widgets out; by default the controls flow in one row. `main`
+    names the controls that matter most; by default the first.
 
     >>> from kdlearn import plot
     >>> from kdlearn.explore.controls import p_slider
@@ -45,104 +80,213 @@ class Explorer:
         self,
         name: str,
         controls: Mapping[str, widgets.ValueWidget],
-        stage: Callable[..., Frame | None],
+        stage: Frame,
         *,
         size: tuple[int, int] = (760, 420),
+        panels: int = 1,
         rows: Sequence[Sequence[widgets.Widget]] | None = None,
+        main: Sequence[str] | None = None,
+        pointer: Pointer | None = None,
     ) -> None:
-        self.name, self.controls = name, dict(controls)
-        width, height = size
-        self.figure = Picture(figsize=(width / 96, height / 96), dpi=DPI, facecolor="white")
-        self._canvas = FigureCanvasAgg(self.figure)
-        self._stage = stage
-        self._frame: Frame | None = None
-        self._staged_for: dict[str, Any] | None = None
-        self._drawn_for: dict[str, Any] | None = None
+        self.name, self.size, self.main = name, size, list(main or list(controls)[:1])
+        self._stage, self._panels, self._pointer = stage, panels, pointer or Pointer()
+        self.controls = {**controls, **self._pointer.controls}
+        self._inputs = {**self.controls, **self._pointer.inputs}
+        self.words, self.pictures = Words(), [b""] * panels
+        self.figure = Picture(facecolor="white")
+        self._canvas: Any = FigureCanvasAgg(self.figure)
+        self._layers: list[Layer] = []
+        self._fit(size[0], DPI / 96)
+        self._shown: list[Any] = [None] * panels
+        self._holds = 0
 
-        # A width and a height give the image its shape before it loads, so the page never jumps.
-        fit = widgets.Layout(width=f"{width}px", max_width="100%", height="auto", margin="6px 0 0 0")
-        self._image = widgets.Image(format="png", width=width, height=height, layout=fit)
-        self._error = widgets.HTML(layout={"display": "none"})
-        lines = [widgets.Box(row, layout={"flex_flow": "row wrap"}) for row in rows or [[*controls.values()]]]
-        self.widget = widgets.VBox(
-            [*lines, self._error, self._image], layout={"max_width": f"{width + 60}px"}
-        )
-        self._draw()
-        for control in self.controls.values():
+        self._view = View()
+        self._view.on_msg(self._receive)
+        query = self._pointer.query
+        rows = [*(rows or [[control for control in controls.values() if control not in query]]), query]
+        lines = [widgets.Box(row).add_class("kd-row") for row in rows if row]
+        tools = widgets.Box(self._pointer.tools(self._changing)).add_class("kd-row")
+        self.widget = widgets.VBox([*lines, self._view, tools]).add_class("kd-explorer")
+        for control in self._inputs.values():
             control.observe(self._redraw, "value")
+        self._draw()
 
     @property
     def png(self) -> bytes:
-        """The picture now shown."""
-        return bytes(self._image.value)
+        """The picture now shown, with its words."""
+        with _DRAWING, no_font_warnings():
+            return encode(
+                self.words.around(np.hstack(self._shown).view(np.uint8), self.figure.dpi / 96), effort=1
+            )
 
     @property
     def texts(self) -> list[str]:
-        """The words in the picture now shown, apart from the numbers along the axes."""
+        """The words now shown, in the pictures and beside them, apart from the numbers along the axes."""
         shown = [text for legend in self.figure.findobj(Legend) for text in legend.get_texts()]
         for ax in self.figure.axes:
             shown += [ax.title, ax.xaxis.label, ax.yaxis.label, *ax.texts]
-        return [text.get_text() for text in shown if text.get_text()]
+        return self.words.texts + [text.get_text() for text in shown if text.get_text()]
+
+    @property
+    def descriptions(self) -> list[str]:
+        """What each of `pictures` shows, for a reader who cannot see it."""
+        panels: list[list[Axes]] = [[] for _ in self.pictures]
+        for ax in self.figure.axes:
+            panels[int(ax.get_position(original=True).x0 * self._panels)].append(ax)
+        return [description_of(axes) for axes in panels]
+
+    @property
+    def html(self) -> str:
+        """The pictures and words now shown, as a still."""
+        images = "".join(map(image_html, self.pictures, self.descriptions, [self.size[0]] * self._panels))
+        tally = f'<div style="display: inline-block; min-width: 12em; margin: 8px">{self.words.beside}</div>'
+        # The classes keep MathJax away from a label with $ in it.
+        return (
+            f'<div class="kd-still mathjax_ignore tex2jax_ignore">{self.words.above}'
+            f"<div>{images}{tally}</div><div>{self.words.below}</div></div>"
+        )
+
+    @property
+    def points(self) -> Floats:
+        """A copy of the points as they now stand, with the learner's edits."""
+        return self._pointer.edited().table.copy()
+
+    @property
+    def classes(self) -> NDArray[Any]:
+        """The class of each of `points`."""
+        return self._pointer.classes()
+
+    @property
+    def query(self) -> Floats:
+        """Where the query now is."""
+        return np.array([slider.value for slider in self._pointer.query])
+
+    def reset(self) -> None:
+        """Put the points and the query back as they were given."""
+        with self._changing():
+            self._pointer.reset()
 
     def __repr__(self) -> str:
         return f"<explorer: {self.name}. Run this cell in JupyterLab to get its controls.>"
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        # A running notebook shows the widget. Anything else falls back on the picture.
-        data, metadata = bundle(self.png, self.name, repr(self))
-        return {**self.widget._repr_mimebundle_(**options), **data}, metadata
+        # A running notebook shows the widget. Anything else falls back on the HTML, or on the PNG.
+        data, metadata = bundle(self.png, " ".join(self.descriptions), repr(self))
+        return {**self.widget._repr_mimebundle_(**options), **data, "text/html": self.html}, metadata
+
+    def _receive(self, view: View, event: dict[str, Any], buffers: object) -> None:
+        try:
+            with self._changing():
+                if event["kind"] == "room":
+                    self._fit(event["width"], event["density"])
+                elif event["kind"] == "typed":
+                    self.controls[event["name"]].enter(event["text"])
+                else:
+                    self._pointer.handle(event, self._panels)
+        finally:
+            view.send("done")  # The browser sends nothing more until it hears this, so no backlog can form.
+
+    def _fit(self, room: float, density: float) -> None:
+        """Suit a panel's width on the screen. Letters keep their size in a narrow one, and grow in a wide."""
+        width, height = self.size
+        narrow = int(np.clip(room // 20 * 20, min(width, 260), width))
+        scale = np.clip(math.ceil(2 * density * room / narrow) / 2, DPI / 96, 4)
+        pixels = np.array(
+            [self._panels * int(narrow * scale), int(height * (narrow / width) ** 0.75 * scale)]
+        )
+        if tuple(pixels) != self._canvas.get_width_height() or self.figure.dpi != 96 * scale:
+            self.figure.set(dpi=96 * scale, size_inches=(pixels + 0.01) / (96 * scale))
+            self._layers = []
 
     def _redraw(self, change: Any) -> None:
-        try:
-            with _DRAWING:
-                self._draw()
-        except Exception as error:
-            # JupyterLab sends an error in a callback to a log that learners never open.
-            message = html.escape(f"The picture could not be redrawn. {type(error).__name__}: {error}")
-            self._error.value = f'<code role="alert" style="color: var(--jp-error-color1)">{message}</code>'
-            self._error.layout.display = None
-            raise
-        self._error.value, self._error.layout.display = "", "none"
+        with self._changing():
+            pass
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Draw once, after any number of changes."""
+        with _DRAWING:
+            self._holds += 1
+            try:
+                yield
+                if self._holds == 1:
+                    self._draw()
+            except Exception as error:
+                # JupyterLab sends an error in a callback to a log that learners never open.
+                self._view.error = f"{type(error).__name__}: {error}"
+                raise
+            finally:
+                self._holds -= 1
 
     def _draw(self) -> None:
-        with no_font_warnings():
-            if (values := self._values_for(self._stage)) != self._staged_for:
-                self._set_stage(values)
-            values = self._values_for(self._frame) if self._frame else {}
-            if values == self._drawn_for:
-                return
-            self._drawn_for = None
-            if self._frame:
-                self._draw_frame(self._frame, values)
-        self._image.value = encode(self._canvas.buffer_rgba(), effort=1)
-        self._drawn_for = values
+        for depth, layer in enumerate(self._layers):
+            if layer.values != self._values_for(layer.function):
+                del self._layers[depth:]
+        if function := self._layers[-1].following if self._layers else self._stage:
+            with no_font_warnings():
+                self._draw_from(function)
+            for panel, pixels in enumerate(np.hsplit(np.asarray(self._canvas.buffer_rgba()), self._panels)):
+                if not np.array_equal(pixels.view("<u4"), self._shown[panel]):
+                    self._shown[panel] = pixels.view("<u4").copy()
+                    self.pictures[panel] = encode(self._shown[panel].view(np.uint8), effort=1)
+        words = {place: getattr(self.words, place) for place in ("above", "beside", "below")}
+        pictures = {"pictures": [*self.pictures], "descriptions": self.descriptions, "size": self.size}
+        self._view.frame, self._view.error = {**words, **pictures, **self._pointer.state()}, ""
 
-    def _set_stage(self, values: dict[str, Any]) -> None:
-        self._staged_for = self._drawn_for = None
+    def _draw_from(self, function: Frame | None) -> None:
+        if self._layers:
+            for artist in self._added():
+                artist.remove()
+            self._canvas.restore_region(self._layers[-1].backdrop)
+        while function:
+            values = self._values_for(function)
+            result = self._add_layer(function, values) if self._layers else self._set_stage(values)
+            if isinstance(result, Words):
+                self.words = result
+            last = None if function == self._pointer.highlight else self._pointer.highlight
+            following = result if callable(result) else last
+            backdrop = following and self._canvas.copy_from_bbox(self.figure.bbox)
+            artists = {artist for ax in self.figure.axes for artist in ax.get_children()}
+            self._layers.append(Layer(function, values, artists, backdrop, following))
+            function = following
+
+    def _set_stage(self, values: dict[str, Any]) -> object:
         self.figure.clear()
-        frame = self._stage(self.figure, **values)
-        self._frame = frame if callable(frame) else None
-        # Subplots need room made for their labels and legends. Axes placed by hand stay where they are.
+        result = self._stage(self.figure, **values)
+        # Subplots need room made for their labels and legends. A panel's Axes stays where it is.
         has_subplots = any(ax.get_subplotspec() for ax in self.figure.axes)
         self.figure.set_layout_engine("compressed" if has_subplots else "none")
         self._canvas.draw()
-        self._backdrop = self._canvas.copy_from_bbox(self.figure.bbox)
-        self._scenery = {artist for ax in self.figure.axes for artist in ax.get_children()}
-        self._staged_for = values
+        return result
 
-    def _draw_frame(self, frame: Frame, values: dict[str, Any]) -> None:
-        for artist in self._moving():
-            artist.remove()
-        frame(**values)
-        self._canvas.restore_region(self._backdrop)
-        for artist in sorted(self._moving(), key=Artist.get_zorder):
+    def _add_layer(self, function: Frame, values: dict[str, Any]) -> object:
+        result = function(**values)
+        for artist in sorted(self._added(), key=Artist.get_zorder):
             self.figure.draw_artist(artist)
+        return result
 
-    def _moving(self) -> list[Artist]:
-        return [
-            artist for ax in self.figure.axes for artist in ax.get_children() if artist not in self._scenery
-        ]
+    def _added(self) -> list[Artist]:
+        known = self._layers[-1].artists
+        return [artist for ax in self.figure.axes for artist in ax.get_children() if artist not in known]
 
-    def _values_for(self, function: Callable[..., Any]) -> dict[str, Any]:
+    def _values_for(self, function: Frame) -> dict[str, Any]:
         names = inspect.signature(function).parameters
-        return {name: self.controls[name].value for name in names if name in self.controls}
+        return {name: self._inputs[name].value for name in names if name in self._inputs}
+
+
+def panel_axes(figure: Figure, *framed: bool) -> list[Axes]:
+    """An Axes in each panel. One that is `framed` has room for numbers and names, and the others are bare."""
+    page = figure.get_size_inches() * 96
+    size = page / (len(framed), 1)
+    for panel, has_frame in enumerate(framed):
+        before, after = MARGINS if has_frame else BARE_MARGINS
+        ax = figure.add_axes((*(before + (panel * size[0], 0)) / page, *(size - before - after) / page))
+        ax.axison = has_frame
+    return figure.axes
+
+
+def filling(box: Floats, size: tuple[int, int]) -> Floats:
+    """A box, widened to the shape of the frame in a panel of this size."""
+    shape = size - MARGINS.sum(axis=0)
+    half = (np.ptp(box, axis=0) / shape).max() * shape / 2
+    return box.mean(axis=0) + np.array([-half, half])

@@ -8,17 +8,20 @@ from numpy.typing import ArrayLike
 
 from ..plot import plane, style
 from ..plot.diagram import Diagram
-from ..plot.trees import HALO, Labels, draw_partition, frame_tree, hollow, names_of, split_entries
+from ..plot.trees import HALO, Labels, draw_partition, hollow, label_tree, names_of, split_entries, tree_view
 from ..search.textbook.build import AXIS_RULES
 from ..search.textbook.node import Node, inorder
 from ..search.textbook.tree import KDTree
-from .base import Explorer, Frame
+from .base import Explorer, Frame, filling, panel_axes
 from .controls import Stepper, choice
-from .page import Page
+from .editing import Editor, Points
+from .pointer import Pointer
+from .words import Words
 
 __all__ = ["tree_building"]
 
 MAX_POINTS = 1_000
+PANEL = 380, 360
 
 
 def tree_building(
@@ -34,30 +37,51 @@ def tree_building(
     """
     table, axis_names = plane.as_plane(points, "points", MAX_POINTS), plane.axis_names(names, points)
     short_names = [style.shorten(name, 20) for name in axis_names]
-    stepper = Stepper(len(table))
-    rule = choice("axis rule", AXIS_RULES, axis_rule)
+    editor = Editor(Points(table, tags_of(labels, len(table))), MAX_POINTS)
+    pointer, stepper, rule = (
+        Pointer(editor=editor),
+        Stepper(len(table)),
+        choice("axis rule", AXIS_RULES, axis_rule),
+    )
+    stepper.follow([editor], lambda: len(editor.value.table))
+    view = filling(tree_view(KDTree(table).preorder(), ()), PANEL)
+    legend = [*split_entries(short_names), ("new node", {**HALO, "ms": 11}), ("not placed yet", hollow(8))]
 
-    def stage(figure: Figure, axis_rule: str) -> Frame:
-        tree, page = KDTree(table, axis_rule=axis_rule), Page(figure)
-        nodes = tree.preorder()
-        texts, ax = names_of(nodes, labels), page.axes(62, 100, 345, 305)
-        boxes = frame_tree(ax, nodes, texts, axis_names, None)
-        diagram = Diagram(page.axes(425, 100, 365, 305), tree, texts, axis_names)
-        marks = [("new node", {**HALO, "ms": 11}), ("not placed yet", hollow(8))]
-        page.legend(470, 414, [*split_entries(short_names), *marks], columns=2)
+    def stage(figure: Figure) -> Frame:
+        ax, tree_ax = panel_axes(figure, True, False)
+        plane.frame(ax, view, axis_names, None)
+        pointer.ax = ax
 
-        def frame(step: int) -> None:
-            current = nodes[step - 1] if step else None
-            draw_partition(ax, boxes, nodes, step, current=current, shade=current)
-            diagram.draw_built(step, current)
+        def frame(points: Points, axis_rule: str, step: int) -> Words:
+            tree = KDTree(points.table, axis_rule=axis_rule)
+            nodes = tree.preorder()
+            texts, current = names_of(nodes, points.tags), nodes[step - 1] if step else None
+            draw_partition(ax, label_tree(ax, nodes, texts), nodes, step, current=current, shade=current)
+            pointer.diagrams = [Diagram(tree_ax, tree, texts, axis_names)]
+            pointer.diagrams[0].draw_built(step, current)
             heading, sentence = describe(current, texts, short_names, axis_rule)
-            page.heading(heading, f"{axis_rule.replace('_', ' ')} rule  ·  step {step} of {len(nodes)}")
-            page.explain(sentence + " The tree is complete." * (step == len(nodes)))
+            sentence += " The tree is complete." * (step == len(nodes))
+            status = f"{axis_rule.replace('_', ' ')} rule, step {step} of {len(nodes)}"
+            return Words(heading, sentence, status, legend=legend)
 
         return frame
 
-    controls = {**stepper.controls, "axis_rule": rule}
-    return Explorer("tree building", controls, stage, size=(800, 460), rows=[stepper.row, [rule]])
+    controls, rows = {**stepper.controls, "axis_rule": rule}, [stepper.row, [rule]]
+    return Explorer(
+        "tree building",
+        controls,
+        stage,
+        size=PANEL,
+        panels=2,
+        rows=rows,
+        main=["step", "axis_rule"],
+        pointer=pointer,
+    )
+
+
+def tags_of(labels: Labels, count: int) -> list[str] | None:
+    """The label of each row, if there are any."""
+    return None if labels is None else [*names_of([Node((), row) for row in range(count)], labels).values()]
 
 
 def describe(

@@ -12,22 +12,14 @@ from ..plot.style import shorten
 from ..validation import Floats, check_choice, check_k, check_p
 
 P_STOPS = (0.5, 0.75, 1, 1.25, 1.5, 1.75, 2, 2.25, 2.5, 3, 4, 6, 10, math.inf)
-LONG = 760  # The width of a slider on which a mouse can tell k = 1 from k = 3 among hundreds.
 
 
-def labelled(description: str, width: int = 370) -> dict[str, Any]:
-    """Options that give a control its label and line it up with the others."""
-    return {
-        "description": description,
-        "layout": {"width": f"{width}px"},
-        "style": {"description_width": "64px"},
-    }
-
-
-def k_slider(k: int, point_count: int, *, width: int = 370) -> widgets.IntSlider:
+def k_slider(k: int, point_count: int) -> widgets.IntSlider:
     """From 1 to the number of points."""
     k = check_k(k, point_count)
-    return widgets.IntSlider(k, 1, point_count, tooltip="The number of neighbours", **labelled("k", width))
+    slider = widgets.IntSlider(k, 1, point_count, description="k", tooltip="The number of neighbours")
+    # On a whole line, a mouse can tell k = 1 from k = 3 among hundreds.
+    return slider.add_class("kd-long") if point_count > 60 else slider
 
 
 def p_slider(p: float = 2) -> "StopSlider":
@@ -38,30 +30,30 @@ def p_slider(p: float = 2) -> "StopSlider":
 def column_picker(
     description: str, names: Sequence[str], column: int
 ) -> tuple[widgets.BoundedIntText, widgets.HBox]:
-    """A box for a column's position, and that box with the column's name beside it.
-
-    A dropdown would invite typing, and outside a text box JupyterLab takes d, d to mean "delete this cell".
-    """
-    position = widgets.BoundedIntText(column, 0, len(names) - 1, **labelled(description, 140))
+    """A box for a column's position, and that box with the column's name beside it."""
+    position = widgets.BoundedIntText(
+        column, 0, len(names) - 1, description=description, layout={"width": "9em"}
+    )
     name = widgets.HTML()
     widgets.dlink((position, "value"), (name, "value"), lambda at: html.escape(shorten(names[at], 28)))
-    return position, widgets.HBox([position, name], layout={"width": "374px"})
+    return position, widgets.HBox([position, name])
 
 
 def checkbox(description: str, value: bool) -> widgets.Checkbox:
     """A switch, no wider than its label needs."""
-    layout = {"width": "115px", "margin": "2px 2px 2px 16px"}
-    return widgets.Checkbox(bool(value), description=description, indent=False, layout=layout)
+    return widgets.Checkbox(bool(value), description=description, indent=False)
 
 
 def choice(description: str, options: Sequence[str], value: str) -> widgets.ToggleButtons:
-    """A row of buttons for a few options. For why not a dropdown, see `column_picker`."""
-    return widgets.ToggleButtons(
-        options=[(option.replace("_", " "), option) for option in options],
-        value=check_choice(value, description.replace(" ", "_"), options),
-        description=description,
-        style={"description_width": "64px", "button_width": "auto"},
-    ).add_class("widget-inline-hbox")  # The class that puts other controls' labels beside them.
+    """A row of buttons for a few named options."""
+    value = check_choice(value, description.replace(" ", "_"), options)
+    return buttons(description, [(option.replace("_", " "), option) for option in options], value=value)
+
+
+def buttons(description: str, options: Sequence[tuple[str, Any]], **more: Any) -> widgets.ToggleButtons:
+    """A row of buttons for a few (text, value) pairs."""
+    row = widgets.ToggleButtons(options=options, description=description, **more)
+    return row.add_class("widget-inline-hbox")  # The class that puts other controls' labels beside them.
 
 
 class StopSlider(widgets.SelectionSlider):
@@ -82,7 +74,16 @@ class StopSlider(widgets.SelectionSlider):
     ) -> None:
         self._check, value = check, check(value)
         options = _stops({value, *map(check, stops)})
-        super().__init__(options=options, value=value, tooltip=tooltip, **labelled(description))
+        super().__init__(options=options, value=value, tooltip=tooltip, description=description)
+        self.add_class("kd-stops")
+
+    def enter(self, text: str) -> None:
+        """Take a value that was typed over the slider's number."""
+        try:
+            number = float(text.replace("∞", "inf"))
+        except ValueError:
+            raise ValueError(f"{self.description} must be a number, such as 4, not {text!r}.") from None
+        self.value = int(number) if number.is_integer() else number
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "value" and self.comm:
@@ -108,13 +109,22 @@ class CoordinateSlider(widgets.FloatSlider):
     def _validate_value(self, proposal: Any) -> float:
         value = super()._validate_value(proposal)
         tidy = round(value, 4 - math.floor(math.log10(self.step)))
-        return tidy if abs(tidy - value) < 1e-10 * self.step else value
+        return tidy + 0.0 if abs(tidy - value) < 1e-10 * self.step else value
+
+    def move_near(self, value: float) -> None:
+        """Go to the step that is nearest to a value."""
+        self.value = self.min + round((value - self.min) / self.step) * self.step
 
 
-def coordinate_slider(description: str, value: float, ends: Floats, width: int = 370) -> CoordinateSlider:
-    """From one end to the other in round steps."""
+def decimals_for(span: float, parts: int = 80) -> int:
+    """The decimal places of the largest power of ten that goes into a span at least `parts` times."""
+    return -math.floor(math.log10(span / parts))
+
+
+def coordinate_slider(description: str, value: float, ends: Floats, span: float = 0) -> CoordinateSlider:
+    """From one end to the other, in round steps that suit the `span` if there is one."""
     value, low, high = map(float, (value, *ends))
-    decimals = -math.floor(math.log10((high - low) / 30))
+    decimals = decimals_for(span or high - low)
     step = 10.0**-decimals
     # A browser snaps to whole steps from the minimum, so the value must be a whole number of them away.
     return CoordinateSlider(
@@ -123,14 +133,14 @@ def coordinate_slider(description: str, value: float, ends: Floats, width: int =
         max=value + (high - value) // step * step,
         step=step,
         readout_format=f".{max(decimals, 0)}f",
-        **labelled(description, width),
+        description=description,
     )
 
 
 def query_sliders(query: Floats, box: Floats) -> dict[str, CoordinateSlider]:
     """`query_x` and `query_y`, which move the query around a box."""
     return {
-        f"query_{axis}": coordinate_slider(f"query {axis}", value, ends)
+        f"query_{axis}": coordinate_slider(f"query {axis}", value, ends, max(box[1] - box[0]))
         for axis, value, ends in zip("xy", query, box.T, strict=True)
     }
 
@@ -139,27 +149,34 @@ class Stepper:
     """A `step` slider from 0 to `last`, with buttons that play it and move it by one."""
 
     def __init__(self, last: int) -> None:
-        self.step = widgets.IntSlider(0, 0, last, **labelled("step", 470))
+        self.step = widgets.IntSlider(0, 0, last, description="step")
         # Slow enough to read a short story, and quicker for a long one.
-        pace = min(2000, max(200, 40_000 // last))
+        pace = min(2000, max(200, 40_000 // max(last, 1)))
         self.play = widgets.Play(value=0, max=last, interval=pace, show_repeat=False, tooltip="Play")
         widgets.link((self.step, "value"), (self.play, "value"))
         self.controls = {"step": self.step, "play": self.play}
         self.row = [self.step, self._button("Back", -1), self._button("Next", 1), self.play]
 
-    def set_last(self, last: int) -> None:
-        """Change the number of steps. A slider that was at the end stays at the end."""
-        at_end = self.step.value == self.step.max
-        self.step.max = last
-        self.play.max = last
-        if at_end:
-            self.step.value = last
+    def follow(self, controls: Iterable[Any], last: Callable[[], int]) -> None:
+        """Count the steps again when a control changes. A slider that was at the end stays at the end.
+
+        Call this before making the explorer, so that the step is in range by the time that it draws.
+        """
+
+        def count(change: object) -> None:
+            at_end = 0 < self.step.value == self.step.max
+            self.step.max = self.play.max = last()
+            if at_end:
+                self.step.value = self.step.max
+
+        for control in controls:
+            control.observe(count, "value")
 
     def _button(self, description: str, move: int) -> widgets.Button:
         def press(button: widgets.Button) -> None:
             self.step.value += move
 
-        button = widgets.Button(description=description, layout={"width": "70px"})
+        button = widgets.Button(description=description)
         button.on_click(press)
         return button
 

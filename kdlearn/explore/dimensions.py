@@ -5,12 +5,11 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..plot import style
 from ..plot.dimensions import NEAREST, draw_histogram, frame_histogram
 from ..validation import Floats, check_count
-from .base import Explorer, Frame
+from .base import Explorer, Frame, panel_axes
 from .controls import StopSlider
-from .page import Page
+from .words import Words
 
 __all__ = ["distances"]
 
@@ -27,25 +26,20 @@ def distances(d: int = 2, N: int = 1000) -> Explorer:
     controls = {"d": _slider("d", d, DIMENSIONS, "dimensions"), "N": _slider("N", N, SIZES, "points")}
 
     def stage(figure: Figure) -> Frame:
-        page = Page(figure)
-        ax = page.axes(48, 70, 680, 230)
+        (ax,) = panel_axes(figure, True)
         frame_histogram(ax, None)
-        page.legend(48, 46, [("the nearest point", NEAREST)])
 
-        def frame(d: int, N: int) -> None:
+        def frame(d: int, N: int) -> Words:
             lengths = _measure(d)[:N]
             nearest, farthest = lengths.min(), lengths.max()
             draw_histogram(ax, lengths)
-            page.heading(
-                f"d = {d:,}, N = {N:,}: the nearest is {nearest / farthest:.0%} as far as the farthest"
-            )
-            page.write(
-                728, 58, f"nearest {nearest:.3g};  farthest {farthest:.3g}", 9.5, style.MUTED, ha="right"
-            )
+            heading = f"d = {d:,}, N = {N:,}: the nearest is {nearest / farthest:.0%} as far as the farthest"
+            status = f"nearest {nearest:.3g};  farthest {farthest:.3g}"
+            return Words(heading, status=status, legend=[("the nearest point", NEAREST)])
 
         return frame
 
-    return Explorer("distances", controls, stage, size=(760, 352))
+    return Explorer("distances", controls, stage, size=(680, 300), main=["d", "N"])
 
 
 def _slider(name: str, value: int, stops: tuple[int, ...], counted: str) -> StopSlider:

@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from ..plot import leaves, plane
 from ..validation import check_count
-from .base import Explorer, Frame
+from .base import Explorer, Frame, panel_axes
 from .controls import StopSlider, choice, query_sliders
-from .page import Page
+from .pointer import Pointer
+from .words import Words
 
 __all__ = ["buckets"]
 
@@ -33,17 +34,19 @@ def buckets(points: ArrayLike, query: ArrayLike, *, names: Sequence[object] | No
         "test": choice("test", leaves.TESTS, "planes"),
         **query_sliders(start, view),
     }
+    pointer = Pointer([controls["query_x"], controls["query_y"]])
 
     def stage(figure: Figure, size: int, test: str) -> Frame:
-        page, root = Page(figure), leaves.grow(table, view, size)
-        ax = page.axes(66, 46, 670, 298)
+        (ax,), root = panel_axes(figure, True), leaves.grow(table, view, size)
         plane.frame(ax, view, axis_names, None)
         leaves.draw_leaves(ax, root, test)
-        page.legend(66, 402, leaves.LEGEND, columns=4)
+        pointer.ax = ax
 
-        def frame(query_x: float, query_y: float) -> None:
-            page.heading(leaves.draw_search(ax, root, np.array([query_x, query_y]), test))
+        def frame(query_x: float, query_y: float) -> Words:
+            return Words(
+                leaves.draw_search(ax, root, np.array([query_x, query_y]), test), legend=leaves.LEGEND
+            )
 
         return frame
 
-    return Explorer("buckets", controls, stage, size=(760, 432))
+    return Explorer("buckets", controls, stage, size=(680, 400), main=["size", "test"], pointer=pointer)

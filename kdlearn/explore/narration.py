@@ -1,5 +1,6 @@
 """Each step of a search, in words."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from ..plot.steps import Moment, sides
@@ -58,28 +59,43 @@ def _offer(event: Event, before: Moment, after: Moment, texts: Mapping[Node, str
     numbers = _compare(event.distance, event.reach)
     if event.distance == event.reach:
         reason = f"That ties with {rival}: {numbers}. The lower row wins"
+    elif _ties_by_hand(event, after):
+        hair = "nearer" if event.kind == "replace" else "farther"
+        reason = f"By hand that ties with {rival}, but the computer's rounding makes it a hair {hair}"
     else:
         reason = f"That is {'nearer' if event.kind == 'replace' else 'farther'} than {rival}: {numbers}"
     if event.kind == "reject":
         return f"Reject {name}", f"{measured} {reason}. The heap stays as it is."
-    shrinks = ", and the ball shrinks" * (after.best[-1][0] < event.reach)
+    shrinks = ", and the ball shrinks" * (not math.isclose(after.best[-1][0], event.reach, rel_tol=1e-12))
     return f"Replace {worst} with {name}", f"{measured} {reason}. It takes that point's place{shrinks}."
 
 
 def _plane_test(event: Event, moment: Moment, name: str, plane: str) -> tuple[str, str]:
     measured = f"The plane {plane} is {event.distance:.4g} from the query."
     numbers = _compare(event.distance, event.reach)
+    touches = f"By hand the ball just touches it, as its radius is {event.distance:.4g} too"
     if event.kind == "prune":
+        reason = f"The ball falls short of it: {numbers}."
+        if _ties_by_hand(event, moment):
+            reason = f"{touches}, but the computer's rounding leaves it a hair short."
         skipped = moment.cut[-1].size
         return f"Prune the far side of {name}", (
-            f"{measured} The ball falls short of it: {numbers}. Nothing beyond can be nearer, so "
+            f"{measured} {reason} Nothing beyond can be nearer, so "
             f"{'1 point is' if skipped == 1 else f'{skipped} points are'} never measured."
         )
     if len(moment.best) < moment.k:
         reason = f"The heap holds only {len(moment.best)} of {moment.k}, so any point would be kept."
+    elif _ties_by_hand(event, moment):
+        reason = f"{touches}, so an equally near point could lie on it."
     else:
         reason = f"The ball reaches it: {numbers}, so a better point could lie beyond."
     return f"Cross the plane of {name}", f"{measured} {reason} The far side has to be searched."
+
+
+def _ties_by_hand(event: Event, moment: Moment) -> bool:
+    """Whether the two distances differ by no more than rounding the coordinates and the sums can explain."""
+    rounding = 4 * math.ulp(max(map(abs, moment.query))) + 1e-13 * event.distance
+    return abs(event.distance - event.reach) <= rounding
 
 
 def _compare(first: float, second: float) -> str:

@@ -1,25 +1,38 @@
 """Decision regions under k, p, weights and scaling, with two accuracies beside them."""
 
+import math
+import subprocess
+import sys
+import threading
+import warnings
 from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
+import numpy as np
+from IPython import get_ipython
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from ..learn.selection import select_k
 from ..learn.voting import WEIGHTS
-from ..plot import plane, style
-from ..plot.regions import draw_regions
+from ..plot import plane
+from ..plot.regions import draw_regions, grid, predict_grid
 from ..plot.style import settings_text
-from ..validation import as_points
-from .base import Explorer, Frame
-from .compiling import compile_meanwhile
-from .controls import LONG, checkbox, choice, column_picker, k_slider, p_slider
-from .page import Page
-from .region_votes import Scene, make_folds, poll_for
-from .scores import ScoreBars
+from ..search import auto
+from ..validation import Floats, as_points
+from .base import Explorer, Frame, panel_axes
+from .controls import checkbox, choice, column_picker, k_slider, p_slider
+from .editing import Editor, Points
+from .pointer import Pointer
+from .words import FOLDS, Words, scores
 
 __all__ = ["decision_regions"]
 
 MAX_POINTS = 2_000
+# The grid has CELLS points a side up to k = FINE_K. It loses half its points each time k doubles again.
+CELLS, FINE_K = 200, 200
+NEAR_KS = 14
 
 
 def decision_regions(
@@ -35,8 +48,9 @@ def decision_regions(
 ) -> Explorer:
     """What `KNNClassifier` predicts across the plane, and its training and cross-validated accuracy.
 
-    The controls are `k`, `p`, `weights` and `standardize`. With more than two columns, `x_feature` and
-    `y_feature` choose two, starting from `features`, and the model sees only those. `names` names them all.
+    The controls are `k`, `p`, `weights`, `standardize` and `new_class`. With more than two columns,
+    `x_feature` and `y_feature` choose two, starting from `features`, and the model sees only those. `names`
+    names them all.
     """
     table = as_points(X, "X").copy()
     plane.as_plane(table[:, :2], "X", MAX_POINTS)
@@ -44,42 +58,88 @@ def decision_regions(
     all_names, classes = plane.axis_names(names, X, width), plane.as_classes(y, len(table))
     if len(features) != 2 or not all(column in range(width) for column in features):
         raise ValueError(f"features must be two column numbers from 0 to {width - 1}, not {features!r}.")
-    folds = make_folds(classes.codes)
     controls = {
-        "k": k_slider(k, len(table), width=LONG),
+        "k": k_slider(k, len(table)),
         "p": p_slider(p),
         "weights": choice("weights", WEIGHTS, weights),
         "standardize": checkbox("standardise", standardize),
     }
-    row = list(controls.values())
+    rows = [list(controls.values())]
     if width > 2:
         controls["x_feature"], across = column_picker("across", all_names, features[0])
         controls["y_feature"], up = column_picker("up", all_names, features[1])
-        row += [across, up]
-    for control in controls.values():
+        rows.append([across, up])
+    editor = Editor(Points(table, classes.codes.tolist()), MAX_POINTS, controls["k"], classes)
+    pointer = Pointer(editor=editor)
+    for control in (editor, *controls.values()):
         control.observe(lambda change: compile_meanwhile(), "value")
 
     def stage(figure: Figure, x_feature: int = features[0], y_feature: int = features[1]) -> Frame:
-        points, page = table[:, [x_feature, y_feature]], Page(figure)
-        scene = Scene(points, classes.codes, plane.scatter_view(points), folds)
-        ax = page.axes(68, 44, 450, 340)
-        pair = all_names[x_feature], all_names[y_feature]
-        plane.frame(ax, scene.box, pair, None, equal=plane.comparable(points))
-        page.legend(542, 226, [(style.shorten(name, 24), look) for name, look in classes.entries()])
-        bars = ScoreBars(page, "Accuracy", 548, 190, full=1, form=".1%")
-        last_k = 0
+        (ax,), columns = panel_axes(figure, True), [x_feature, y_feature]
+        shown = np.vstack([table, editor.value.table])[:, columns]
+        box = plane.scatter_view(table[:, columns])
+        box = np.array([np.minimum(box[0], shown.min(axis=0)), np.maximum(box[1], shown.max(axis=0))])
+        plane.frame(
+            ax,
+            box,
+            [all_names[column] for column in columns],
+            None,
+            equal=plane.comparable(table[:, columns]),
+        )
+        pointer.ax, pointer.columns = ax, columns
+        results: dict[int, Any] = {}
+        last_k, last_question = 0, None
 
-        def frame(k: int, p: float, weights: str, standardize: bool) -> None:
-            nonlocal last_k
-            # While p is being dragged, no search is used twice, so each finds only what it needs.
-            poll = poll_for(scene, p, weights, standardize)
-            on_grid, training, held_out = poll.result(k, look_ahead=k != last_k)
-            last_k = k
-            draw_regions(ax, scene.box, on_grid, classes.looks)
-            classes.draw(ax, points)
-            page.heading(settings_text(k, p, weights, standardize, always_p=True))
-            bars.draw(training, held_out)
+        def frame(points: Points, k: int, p: float, weights: str, standardize: bool) -> Words:
+            nonlocal results, last_k, last_question
+            question, now = (points, p, weights, standardize), classes.recoded(points.tags)
+            if question != last_question or k not in results:
+                # While k creeps along, one search serves the values near it too.
+                spare = NEAR_KS if question == last_question and abs(k - last_k) < NEAR_KS / 2 else 0
+                results = poll(points.table[:, columns], now.codes, box, k, spare, p, weights, standardize)
+            last_k, last_question = k, question
+            on_grid, training, held_out = results[k]
+            draw_regions(ax, box, on_grid, now, points.table[:, columns])
+            tally = scores("Accuracy", training, held_out, full=1, form=".1%")
+            heading = settings_text(k, p, weights, standardize, always_p=True)
+            return Words(heading, tally=tally, legend=classes.entries())
 
         return frame
 
-    return Explorer("decision regions", controls, stage, size=(760, 436), rows=[row])
+    return Explorer(
+        "decision regions", controls, stage, size=(500, 420), rows=rows, main=["k", "p"], pointer=pointer
+    )
+
+
+def poll(
+    points: Floats, codes: Any, box: Floats, k: int, spare: int, p: float, weights: str, standardize: bool
+) -> dict[int, Any]:
+    """For each k within `spare` of this one: the winners on the grid, and the two accuracies."""
+    if auto.is_compiled():
+        auto.warm_up()
+    # From floor to ceiling, k has the same grid.
+    ceiling = FINE_K << ((k - 1) // FINE_K).bit_length()
+    floor = ceiling // 2 + 1 if ceiling > FINE_K else 1
+    ks = range(max(k - spare, floor), min(k + spare, ceiling, len(points)) + 1)
+    places = grid(box, math.isqrt(CELLS**2 * FINE_K // ceiling))
+    on_grid, on_points = predict_grid(points, codes, places, ks, p, weights, standardize)
+    folds, held_out = min(FOLDS, len(points)), {}
+    if scored := [each for each in ks if each <= len(points) - math.ceil(len(points) / folds)]:
+        with warnings.catch_warnings(
+            action="ignore"
+        ):  # A worked example has fewer rows in a class than folds.
+            result = select_k(
+                points, codes, ks=scored, cv=folds, p=p, weights=weights, standardize=standardize
+            )
+        held_out = dict(zip(scored, result.scores, strict=True))
+    return {
+        each: (on_grid[at], np.mean(on_points[at] == codes), held_out.get(each)) for at, each in enumerate(ks)
+    }
+
+
+@cache
+def compile_meanwhile() -> None:
+    """Fill the compiler's cache from another process, so that the sliders keep moving while it works."""
+    if get_ipython() and not auto.is_compiled():
+        command = [sys.executable, "-P", "-c", "from kdlearn.search.auto import warm_up; warm_up()"]
+        threading.Thread(target=lambda: subprocess.run(command, capture_output=True), daemon=True).start()

@@ -14,10 +14,10 @@ from ..plot import plane
 from ..plot import regression_curve as curve
 from ..plot.style import settings_text
 from ..validation import Floats
-from .base import Explorer, Frame
-from .controls import LONG, choice, coordinate_slider, k_slider
-from .page import Page
-from .scores import FOLDS, ScoreBars
+from .base import Explorer, Frame, panel_axes
+from .controls import choice, coordinate_slider, k_slider
+from .pointer import Pointer
+from .words import FOLDS, Words, scores
 
 __all__ = ["regression"]
 
@@ -47,9 +47,9 @@ def regression(
     start = curve.as_place(np.sort(feature, axis=0)[len(rows) // 2] if query is None else query)
     box = curve.regression_view(rows, span, start)
     controls = {
-        "k": k_slider(k, len(rows), width=LONG),
+        "k": k_slider(k, len(rows)),
         "weights": choice("weights", WEIGHTS, weights),
-        "query": coordinate_slider("query", start, box[:, 0], 500),
+        "query": coordinate_slider("query", start, box[:, 0]),
     }
     x_digits, y_digits = map(plane.digits_for, rows.T)
     ks = range(1, len(rows) - math.ceil(len(rows) / FOLDS) + 1)
@@ -60,24 +60,31 @@ def regression(
 
     # A full bar is the error of always answering with the mean, unless some k does worse than that.
     worst = max(targets.var(), *(held_out_errors(option).max() for option in WEIGHTS)) or 1
+    pointer = Pointer([controls["query"]])
 
     def stage(figure: Figure) -> Frame:
-        page = Page(figure)
-        ax = page.axes(68, 44, 480, 320)
+        (ax,) = panel_axes(figure, True)
         plane.frame(ax, box, axis_names, None, equal=False)
         curve.draw_rows(ax, rows)
-        page.legend(568, 226, curve.legend_entries(with_query=True))
-        bars = ScoreBars(page, "Mean squared error", 572, 170, full=worst, form=".3g")
+        pointer.ax = ax
 
-        def frame(k: int, weights: str, query: float) -> None:
+        def fitted(k: int, weights: str) -> Frame:
             model = curve.fit(rows, k, weights)
-            at_rows = curve.draw_curve(ax, model, rows)
-            predicted = curve.draw_query(ax, model, rows, query)
-            answer = f"at {query:.{x_digits + 2}g}, the prediction is {predicted:.{y_digits}g}"
-            page.heading(settings_text(k, weights=weights), answer)
-            training = float(np.mean((at_rows - targets) ** 2))
-            bars.draw(training, held_out_errors(weights)[k - 1] if k in ks else None)
+            training = float(np.mean((curve.draw_curve(ax, model, rows) - targets) ** 2))
+            held_out = held_out_errors(weights)[k - 1] if k in ks else None
+            errors, description = (
+                scores("Mean squared error", training, held_out, full=worst, form=".3g"),
+                ax.get_label(),
+            )
 
-        return frame
+            def frame(query: float) -> Words:
+                predicted = curve.draw_query(ax, model, rows, query, str(description))
+                answer = f"at {query:.{x_digits + 2}g}, the prediction is {predicted:.{y_digits}g}"
+                legend = curve.legend_entries(with_query=True)
+                return Words(settings_text(k, weights=weights), status=answer, tally=errors, legend=legend)
 
-    return Explorer("regression", controls, stage, size=(760, 416))
+            return frame
+
+        return fitted
+
+    return Explorer("regression", controls, stage, size=(540, 380), main=["k", "weights"], pointer=pointer)

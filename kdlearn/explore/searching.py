@@ -1,7 +1,9 @@
 """A search, one step at a time: the plane, the tree and the heap together."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -9,19 +11,28 @@ from numpy.typing import ArrayLike
 
 from ..plot import plane, steps, style
 from ..plot.diagram import Diagram
-from ..plot.style import p_text
-from ..plot.trees import Labels, frame_tree, names_of, points_of, tree_view
+from ..plot.trees import Labels, label_tree, names_of, points_of, tree_view
 from ..search.textbook.node import Node
 from ..search.textbook.tree import KDTree
-from .base import Explorer, Frame
-from .building import MAX_POINTS
+from ..validation import Floats
+from .base import Explorer, Frame, filling, panel_axes
+from .building import MAX_POINTS, PANEL, tags_of
 from .controls import Stepper, k_slider, p_slider, query_sliders
+from .editing import Editor, Points
 from .narration import conclusion, narrate
-from .page import MARGIN, Page
+from .pointer import Pointer
+from .words import Count, Tally, Words
 
 __all__ = ["search_steps"]
 
-HEAP_LEFT, HEAP_TOP, SLOTS, SLOT_WIDTH = 436, 362, 5, 70
+MOST_CARDS = 24
+
+
+class Story(NamedTuple):
+    """A search as steps from 0 to `last`. `at(step)` gives how things then stand, and what to say."""
+
+    last: int
+    at: Callable[[int], tuple[steps.Moment, Words]]
 
 
 def search_steps(
@@ -38,76 +49,118 @@ def search_steps(
 
     The controls are `step` (how many events have happened), `play`, `k`, `p`, `query_x` and `query_y`.
     """
-    tree = KDTree(plane.as_plane(points, "points", MAX_POINTS), axis_rule=axis_rule)
-    nodes, start, axis_names = tree.preorder(), plane.as_query(query, points), plane.axis_names(names, points)
-    texts, short_names = names_of(nodes, labels), [style.shorten(name, 20) for name in axis_names]
-    digits = plane.digits_for(points_of(nodes))
-    first = tree.trace(start, k, p=p)
-    room, stepper = steps.surroundings(start, first, p), Stepper(len(first))
-    question = {
-        "k": k_slider(k, len(tree)),
-        "p": p_slider(p),
-        **query_sliders(start, tree_view(nodes, room)),
-    }
-    trace = lru_cache(maxsize=1)(lambda k, p, query_x, query_y: tree.trace((query_x, query_y), k, p=p))
+    short_names = [style.shorten(name, 20) for name in plane.axis_names(names, points)]
 
-    def count_steps(change: object) -> None:
-        stepper.set_last(len(trace(*(control.value for control in question.values()))))
+    def story(tree: KDTree, texts: Mapping[Node, str], query: Floats, k: int, p: float) -> Story:
+        nodes, events = tree.preorder(), tree.trace(query, k, p=p)
+        digits = plane.digits_for(points_of(nodes))
 
-    # These observers come before the explorer's own, so the step is in range by the time it draws.
-    for control in question.values():
-        control.observe(count_steps, "value")
+        def at(step: int) -> tuple[steps.Moment, Words]:
+            before, moment = (
+                steps.replay(nodes, events[:end], query, k, p) for end in (max(step - 1, 0), step)
+            )
+            heading, sentence = narrate(before, moment, texts, short_names, digits)
+            if step == len(events):
+                sentence += f" {conclusion(moment, texts)}"
+            status = (
+                f"{style.p_text(p)}, step {step} of {len(events)}, {moment.measured} of {len(nodes)} measured"
+            )
+            return moment, Words(heading, sentence, status, heap_of(moment, texts))
+
+        return Story(len(events), at)
+
+    return search_explorer(
+        "search steps",
+        points,
+        query,
+        story,
+        k=k,
+        p=p,
+        labels=labels,
+        build=partial(KDTree, axis_rule=axis_rule),
+        names=names,
+    )
+
+
+def search_explorer(
+    name: str,
+    points: ArrayLike,
+    query: ArrayLike,
+    story: Callable[[KDTree, Mapping[Node, str], Floats, int, float], Story],
+    *,
+    k: int | None = None,
+    p: float | None = None,
+    labels: Labels = None,
+    build: Callable[[Floats], KDTree] = KDTree,
+    names: Sequence[object] | None = None,
+) -> Explorer:
+    """An explorer of any search. `story(tree, texts, query, k, p)` runs again when one of those changes.
+
+    k and p get sliders if they are given, and are otherwise 1 and 2.
+    """
+    table, axis_names = plane.as_plane(points, "points", MAX_POINTS), plane.axis_names(names, points)
+    start, first = plane.as_query(query, points), Points(table, tags_of(labels, len(table)))
+    question = {} if k is None else {"k": k_slider(k, len(table))}
+    question |= {} if p is None else {"p": p_slider(p)}
+    editor = Editor(first, MAX_POINTS, question.get("k"))
+
+    @lru_cache(maxsize=1)
+    def grow(points: Points) -> tuple[KDTree, dict[Node, str]]:
+        tree = build(points.table)
+        return tree, names_of(tree.preorder(), points.tags)
+
+    @lru_cache(maxsize=1)
+    def tell(points: Points, query_x: float, query_y: float, k: int = 1, p: float = 2) -> Story:
+        return story(*grow(points), np.array([query_x, query_y]), k, p)
+
+    def told() -> Story:
+        return tell(editor.value, **{name: control.value for name, control in question.items()})
+
+    first_tree = grow(first)[0]
+    room = steps.surroundings(start, first_tree.trace(start, k or 1, p=p or 2), p or 2)
+    view = filling(tree_view(first_tree.preorder(), room), PANEL)
+    sliders = query_sliders(start, view)
+    question |= sliders
+    pointer, stepper = Pointer([*sliders.values()], editor), Stepper(told().last)
+    stepper.follow([editor, *question.values()], lambda: told().last)
 
     def stage(figure: Figure) -> Frame:
-        page = Page(figure)
-        ax = page.axes(62, 100, 345, 305)
-        boxes = frame_tree(ax, nodes, texts, axis_names, None, room)
-        steps.draw_planes(ax, boxes)
-        diagram = Diagram(page.axes(425, 96, 362, 232), tree, texts, axis_names)
-        diagram.branches(nodes, colors=style.RULE, lw=diagram.dot_size / 8)
-        diagram.name_axes(nodes, style.MUTED)
-        page.legend(62, 456, steps.entries(mid_search=True), columns=6)
+        ax, tree_ax = panel_axes(figure, True, False)
+        plane.frame(ax, view, axis_names, None)
+        pointer.ax = ax
 
-        def frame(step: int, k: int, p: float, query_x: float, query_y: float) -> None:
-            events, here = trace(k, p, query_x, query_y), np.array([query_x, query_y])
-            before, moment = (
-                steps.replay(nodes, events[:end], here, k, p) for end in (max(step - 1, 0), step)
-            )
-            steps.draw_in_plane(ax, boxes, moment)
-            steps.draw_in_diagram(diagram, moment)
-            draw_heap(page, moment, texts)
-            heading, sentence = narrate(before, moment, texts, short_names, digits)
-            page.heading(
-                heading, f"step {step} of {len(events)}  ·  {moment.measured} of {len(nodes)} measured"
-            )
-            page.explain(f"{sentence} {conclusion(moment, texts)}" if step == len(events) else sentence)
+        def scene(points: Points) -> Frame:
+            tree, texts = grow(points)
+            diagram = Diagram(tree_ax, tree, texts, axis_names)
+            boxes = label_tree(ax, diagram.nodes, texts, room)
+            steps.draw_planes(ax, boxes)
+            diagram.branches(diagram.nodes, colors=style.RULE, lw=diagram.dot_size / 8)
+            diagram.name_axes(diagram.nodes, style.MUTED)
+            pointer.diagrams = [diagram]
 
-        return frame
+            def frame(step: int, query_x: float, query_y: float, k: int = 1, p: float = 2) -> Words:
+                moment, words = told().at(step)
+                steps.draw_in_plane(ax, boxes, moment)
+                steps.draw_in_diagram(diagram, moment)
+                return replace(words, legend=words.legend or steps.entries(mid_search=True))
 
-    rows = [stepper.row, list(question.values())]
-    return Explorer("search steps", {**stepper.controls, **question}, stage, size=(800, 484), rows=rows)
+            return frame
 
+        return scene
 
-def draw_heap(page: Page, moment: steps.Moment, texts: Mapping[Node, str]) -> None:
-    """The heap as a row of slots, with the point that would leave next at the front."""
-    held = moment.best[::-1]
-    title = f"Heap: {len(held)} of {moment.k}" + ", farthest first" * (moment.k > 1)
-    page.write(HEAP_LEFT, HEAP_TOP - 9, title, 9.5, style.MUTED)
-    radius = f"radius {held[0][0]:.4g}" if len(held) == moment.k else "no ball yet"
-    page.write(
-        page.width - MARGIN, HEAP_TOP - 9, f"{p_text(moment.p)}, {radius}", 9.5, style.MUTED, ha="right"
+    controls, rows = (
+        {**stepper.controls, **question},
+        [stepper.row, [question[key] for key in "kp" if key in question]],
     )
-    width = min(100, SLOTS * SLOT_WIDTH / min(moment.k, SLOTS))
-    for slot in range(min(moment.k, SLOTS)):
-        left, middle = HEAP_LEFT + slot * width, HEAP_LEFT + (slot + 0.5) * width - 3
-        if slot == SLOTS - 1 and moment.k > SLOTS:
-            page.write(middle, HEAP_TOP + 26, f"{moment.k - slot} more", 9, style.MUTED, ha="center")
-        elif slot >= len(held):
-            page.box(left, HEAP_TOP, width - 6, 43, "white", ec=style.RULE, lw=1, ls="--")
-            page.write(middle, HEAP_TOP + 26, "empty", 9, style.MUTED, ha="center")
-        else:
-            distance, node = held[slot]
-            page.box(left, HEAP_TOP, width - 6, 43, style.tint(style.GREEN, 0.13), ec=style.GREEN, lw=1.2)
-            name = style.shorten(texts[node], int(width / 7))
-            page.write(middle, HEAP_TOP + 18, name, 9, ha="center", gid="held")
-            page.write(middle, HEAP_TOP + 35, f"{distance:.4g}", 9, style.MUTED, ha="center", gid="held")
+    return Explorer(name, controls, stage, size=PANEL, panels=2, rows=rows, pointer=pointer)
+
+
+def heap_of(moment: steps.Moment, texts: Mapping[Node, str]) -> Tally:
+    """The heap as cards, with the point that would leave next at the front."""
+    cards = [Count(texts[node], f"{distance:.4g}") for distance, node in reversed(moment.best)]
+    title = f"Heap: {len(cards)} of {moment.k}" + ", farthest first" * (moment.k > 1)
+    if (hidden := len(cards) - MOST_CARDS) > 1:
+        cards[MOST_CARDS // 2 : -MOST_CARDS // 2] = [Count(f"{hidden} more", "")]
+    return Tally(
+        title, cards + [Count("empty", "")] * min(moment.k - len(moment.best), MOST_CARDS - len(cards))
+    )

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..validation import as_point, as_points, check_count
 from . import plane, style
-from .figure import axes_for
+from .figure import axes_for, describe
 
 if TYPE_CHECKING:
     from ..learn.selection import KSelection
@@ -82,6 +82,7 @@ def k_scores(
     if result.task == "classification":
         ax.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
         ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0 if np.ptp(ax.get_ylim()) > 0.06 else 1))
+    describe(ax, f"{ax.get_label()} The best k is {result.best_k}.")
     ring = style.marker("o", "none", 12, mec=style.INK, mew=1.3)
     style.mark(ax, (result.best_k, scores[ks == result.best_k][0]), ring, gid="best", clip_on=False)
     style.legend(ax, [*_line_entries(lines, len(ks)), (f"best: k = {result.best_k}", ring)])
@@ -103,6 +104,10 @@ def _draw_lines(
     ax.set_axisbelow(True)
     for name, look in _line_entries(series, len(xs)):
         ax.plot(xs, series[name], **look)
+    describe(
+        ax,
+        " ".join(["A line chart.", *(_line_text(name, xs, np.asarray(ys)) for name, ys in series.items())]),
+    )
     if logx:
         ax.set_xscale("log")
         _plain_log_ticks(ax.xaxis)
@@ -111,6 +116,18 @@ def _draw_lines(
     if logy:
         ax.set_yscale("log")
         _plain_log_ticks(ax.yaxis)
+
+
+def _line_text(name: object, xs: NDArray[Any], ys: NDArray[Any]) -> str:
+    """Where a line starts and ends, and any higher or lower point between."""
+    xs, ys = xs[np.isfinite(ys)], ys[np.isfinite(ys)]
+    if not len(ys):
+        return f"{name} has no values."
+    text = f"{name} runs from {ys[0]:.4g} at {xs[0]:g} to {ys[-1]:.4g} at {xs[-1]:g}"
+    for word, at in (("highest", ys.argmax()), ("lowest", ys.argmin())):
+        if ys[at] not in (ys[0], ys[-1]):
+            text += f", and is {word}, {ys[at]:.4g}, at {xs[at]:g}"
+    return f"{text}."
 
 
 def _line_entries(names: Iterable[Any], length: int) -> list[tuple[Any, dict[str, Any]]]:
@@ -153,6 +170,8 @@ def bars(
     ax.set_yticks(places, texts, **style.text_style(9))
     ax.set(ylim=(len(lengths) - 0.4, -0.6), xticks=[], xmargin=0.2)
     ax.spines["bottom"].set_visible(False)
+    amounts = (f"{text}, {length:{form}}" for text, length in zip(texts, lengths, strict=True))
+    describe(ax, f"A bar chart: {plane.listed(amounts, 15)}.")
     return ax
 
 
@@ -182,6 +201,16 @@ def confusion(
     ax.set_yticks(places, texts, **style.text_style(9))
     ax.set(aspect="equal", ylim=(edges[-1], edges[0]))
     ax.tick_params(length=0)
+    wrong = [
+        f"{n:.0f} of {texts[true]} taken for {texts[said]}"
+        for (true, said), n in np.ndenumerate(table)
+        if n and true != said
+    ]
+    describe(
+        ax,
+        f"A confusion matrix, with {np.trace(table):.0f} of {table.sum():.0f} right. Mistakes: "
+        f"{plane.listed(wrong) or 'none'}.",
+    )
     ax.spines[:].set_visible(False)
     return ax
 
@@ -203,6 +232,11 @@ def folds(
     ax.set(yticks=down[:-1] + 0.5, ylim=(down[-1], down[0]))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     ax.spines[:].set_visible(False)
+    describe(
+        ax,
+        f"A strip of {row_count} rows for each of {len(marked)} rounds. Rows held out in each: "
+        f"{plane.listed(marked.sum(axis=1))}.",
+    )
     swatches = [style.marker("s", colour, 13) for colour in colours]
     style.legend(ax, list(zip(("stored, to vote", "held out, to score"), swatches, strict=True)))
     return ax

@@ -13,11 +13,24 @@ from ..search.textbook.node import Node, preorder
 from ..search.textbook.text import axis_name
 from ..search.textbook.tree import KDTree
 from . import plane, style
-from .figure import axes_for
+from .figure import axes_for, describe
 from .lettering import Lettering, width_of
-from .trees import HALO, MAX_NAMED_NODES, Labels, check_step, children, hollow, names_of, nodes_of
+from .trees import (
+    HALO,
+    MAX_NAMED_NODES,
+    Labels,
+    boxes_of,
+    check_step,
+    children,
+    fill_boxes,
+    hollow,
+    names_of,
+    nodes_of,
+)
 
 __all__ = ["tree"]
+
+POINTED = style.marker("o", "none", 18, mec=style.PURPLE, mew=2.2, zorder=9, clip_on=False)
 
 
 def tree(
@@ -40,7 +53,8 @@ def tree(
         names = [axis_name(axis, tree.dimensions) for axis in range(tree.dimensions)]
     axis_names = plane.as_labels(names, tree.dimensions, "names")
     ax = axes_for(ax, (float(np.clip(0.6 * len(nodes), 4.5, 8)), min(0.5 + 0.7 * tree.height, 4.5)))
-    Diagram(ax, tree, texts, axis_names, title).draw_built(done, current=nodes[done - 1] if step else None)
+    style.dress(ax, title=title)
+    Diagram(ax, tree, texts, axis_names).draw_built(done, current=nodes[done - 1] if step else None)
     return ax
 
 
@@ -53,23 +67,24 @@ class Diagram:
         tree: KDTree,
         texts: Mapping[Node, str],
         names: Sequence[str],
-        title: str | None = None,
     ) -> None:
         self.ax, self.texts, self.names = ax, texts, names
         depths = dict(preorder(tree.root))
         self.nodes = list(depths)
         self.places = {node: (across, -depths[node]) for across, node in enumerate(tree.inorder())}
         self.parents = {child: node for node in self.nodes for child in children(node)}
-        style.dress(ax, title=title)
+        self.height = max(depths.values(), default=-1) + 1
+        levels = max(self.height, 3)
         ax.set_axis_off()
-        ax.set(xlim=(-1, len(tree)), ylim=(0.55 - max(tree.height, 3), 0.45))
+        ax.set(xlim=(-1, len(tree)), ylim=(0.55 - levels, 0.45))
         # Two nodes on one level are at least two places apart, with an ancestor between them.
         room = 2 * 0.92 * style.width_in_points(ax) / (len(tree) + 1)
-        widest = (
-            max(width_of(text, 1) for text in texts.values()) if len(tree) <= MAX_NAMED_NODES else math.inf
-        )
-        self.font_size = min(10, room / (max(widest, 1) + 1))
-        self.has_text = self.font_size >= 6 and tree.height <= 8
+        level = ax.get_position(original=True).height * ax.figure.bbox.height * 72 / ax.figure.dpi / levels
+        named = self.nodes if len(tree) <= MAX_NAMED_NODES else []
+        widest = max((width_of(texts[node], 1) for node in named), default=math.inf)
+        self.font_size = min(10, room / (max(widest, 1) + 1), level / 1.6)
+        self.has_text = self.font_size >= 6
+        self.has_axis_names = self.has_text and len(names) > 1 and level >= 3.2 * self.font_size
         self.dot_size = float(np.clip(room * 0.7, 2.5, 9))
 
     def draw_built(self, done: int, current: Node | None = None) -> None:
@@ -86,6 +101,21 @@ class Diagram:
             self.name_axes(nodes, colour)
         if current:
             self.ring(current)
+        describe(self.ax, self.shape(built) + f" {len(waiting):,} are still to come." * bool(waiting))
+
+    def shape(self, nodes: Sequence[Node]) -> str:
+        """The tree in words, with the children of the first few of `nodes`."""
+        families = [
+            f"{self.texts[node]} splits on {self.names[node.axis]}, with "
+            + " and ".join(
+                f"{self.texts[child] if child else 'nothing'} on its {side}"
+                for side, child in (("left", node.left), ("right", node.right))
+            )
+            for node in nodes
+            if node.size > 1
+        ]
+        size = f"A tree of {plane.counted(len(self.nodes), 'node')} and height {self.height}."
+        return f"{size} From the root: {plane.listed(families, 7)}." if families else size
 
     def branches(self, nodes: Collection[Node], **look: Any) -> None:
         """Join each of these nodes to its parent."""
@@ -108,21 +138,63 @@ class Diagram:
             self._plate(node, ink, 0.4, box).set_gid("node")
 
     def ring(self, node: Node) -> None:
-        """Make one node stand out."""
+        """Make one node stand out. Among dots, it gets its name."""
         if self.has_text:
             box = {"fc": HALO["mfc"], "ec": HALO["mec"], "lw": HALO["mew"]}
             self._plate(node, "none", 0.75, box).set(zorder=3, gid="current")
         else:
             self.dots([node], HALO, ms=max(12, self.dot_size * 2), gid="current")
+            self._tag(node, HALO["mec"])
+
+    def head(self, title: str) -> None:
+        """Write a title that can change from frame to frame."""
+        self.ax.add_artist(
+            Lettering(0.5, 1.01, title, 10, style.MUTED, ha="center", transform=self.ax.transAxes)
+        )
+        describe(self.ax, f"{title}. {self.ax.get_label()}")
+
+    def point_out(self, row: int) -> None:
+        """Outline the node of a row, if the tree has one."""
+        for node in (node for node in self.nodes if node.row == row):
+            if self.has_text:
+                self._plate(node, "none", 0.6, {"fc": "none", "ec": POINTED["mec"], "lw": 2.2}).set_gid(
+                    "pointed"
+                )
+            else:
+                self.dots([node], POINTED, ms=12, gid="pointed")
+                self._tag(node, POINTED["mec"])
+
+    def show_box(self, row: int, ax: Axes) -> None:
+        """Outline the box of a row's node, on an Axes that shows the plane."""
+        boxes = [box for node, box in boxes_of(self.nodes, plane.view_shown(ax)).items() if node.row == row]
+        fill_boxes(ax, boxes, fc=(POINTED["mec"], 0.12), ec=POINTED["mec"], lw=2.2, gid="pointed box")
 
     def name_axes(self, nodes: Collection[Node], colour: str) -> None:
         """Write under each branching node which axis it splits on."""
-        below = ScaledTranslation(0, -self.font_size * 1.75 / 72, self.ax.figure.dpi_scale_trans)
+        below = ScaledTranslation(0, -self.font_size * 2.1 / 72, self.ax.figure.dpi_scale_trans)
         for node in nodes:
-            if self.has_text and node.size > 1 and len(self.names) > 1:
+            if self.has_axis_names and node.size > 1:
                 name = style.shorten(self.names[node.axis], 12)
-                place: dict[str, Any] = {"ha": "center", "va": "top", "transform": self.ax.transData + below}
-                style.write(self.ax, *self.places[node], name, self.font_size * 0.9, colour, **place)
+                place: dict[str, Any] = {
+                    "ha": "center",
+                    "va": "center",
+                    "transform": self.ax.transData + below,
+                }
+                self.ax.add_artist(Lettering(*self.places[node], name, self.font_size * 0.9, colour, **place))
+
+    def _tag(self, node: Node, colour: str) -> None:
+        """Write a dot's name beside it, towards the middle of the picture."""
+        x, y = self.places[node]
+        side = 1 if x < len(self.nodes) / 2 else -1
+        beside = self.ax.transData + ScaledTranslation(side * 12 / 72, 0, self.ax.figure.dpi_scale_trans)
+        box = {"boxstyle": "round,pad=0.25", "fc": "white", "ec": colour}
+        place: dict[str, Any] = {
+            "ha": "left" if side > 0 else "right",
+            "va": "center",
+            "transform": beside,
+            "bbox": box,
+        }
+        self.ax.add_artist(Lettering(x, y, self.texts[node], 9, style.INK, **place))
 
     def _plate(self, node: Node, ink: str, pad: float, box: dict[str, Any]) -> Any:
         box = {"boxstyle": f"round,pad={pad},rounding_size={pad + 0.35}", "lw": 1.2, **box}

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..validation import Floats, as_numbers, as_point, as_points, check_count
 from . import plane, style
-from .figure import axes_for
+from .figure import axes_for, describe
 
 __all__ = ["distance_histogram", "images", "projection"]
 
@@ -48,6 +48,12 @@ def draw_histogram(ax: Axes, distances: Floats) -> None:
     counts, edges = np.histogram(shares, BINS, (0, 1))
     ax.add_artist(StepPatch(counts / counts.max(), edges, fc=style.tint(style.BLUE, 0.6), lw=0, gid="bars"))
     style.mark(ax, [(shares.min(), height) for height in ax.get_ylim()], NEAREST, gid="nearest")
+    low, high = np.quantile(shares, [0.25, 0.75])
+    describe(
+        ax,
+        f"A histogram of {len(shares):,} distances. The nearest is {shares.min():.0%} of the farthest, "
+        f"and the middle half lie between {low:.0%} and {high:.0%}.",
+    )
 
 
 def projection(
@@ -77,6 +83,12 @@ def projection(
     style.mark(ax, table, point, gid="points")
     style.mark(ax, shadows, shadow, gid="projections", zorder=5)
     style.legend(ax, [("point", point), ("its projection", shadow)])
+    kept = ((table - centre) @ unit).var() / (table.var(axis=0).sum() or 1)
+    describe(
+        ax,
+        f"{plane.counted(len(table), 'point')} dropped onto a line, "
+        f"along which they keep {kept:.0%} of their variance.",
+    )
     return ax
 
 
@@ -121,4 +133,8 @@ def images(
             style.write(ax, left + 0.5, top + 1 + 0.6 * CAPTION, style.shorten(text, 14), 9, ha="center")
     ax.set(xlim=(-GAP / 2, width - GAP / 2), ylim=(height - GAP / 2, -GAP / 2), aspect="equal")
     ax.set_axis_off()
+    captions = f" Their captions: {plane.listed(texts, 21)}." if any(texts) else ""
+    describe(
+        ax, f"{plane.counted(len(table), 'image')} of {side} by {side} pixels, {columns} to a row.{captions}"
+    )
     return ax

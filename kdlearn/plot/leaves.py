@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..validation import Floats, check_choice, check_count
 from . import plane, style
-from .figure import axes_for
+from .figure import axes_for, describe
 from .trees import fill_boxes
 
 __all__ = ["buckets"]
@@ -106,6 +106,7 @@ def draw_search(ax: Axes, root: Bucket, query: Floats, test: str) -> str:
     counts = (
         f"{len(opened):,} of {len(root.leaves()):,} buckets, {len(measured):,} of {len(root.points):,} points"
     )
+    describe(ax, f"A search from {plane.place_text(query)} opens {counts}. The nearest is {reach:.3g} away.")
     return f"{test.capitalize()}: {counts}"
 
 

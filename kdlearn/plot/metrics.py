@@ -15,7 +15,7 @@ from ..search.scan import LinearScan
 from ..search.textbook.text import point_text
 from ..validation import Floats, check_p
 from . import plane, style
-from .figure import axes_for
+from .figure import axes_for, describe
 from .style import p_text
 
 __all__ = ["directions", "nearer", "routes", "unit_balls"]
@@ -44,6 +44,7 @@ def unit_balls(
         )
         entries.append((p_text(p), look))
     style.mark(ax, (0, 0), ORIGIN)
+    describe(ax, f"Unit balls round the origin: {plane.listed(map(ball_text, exponents))}.")
     style.legend(ax, entries)
     return ax
 
@@ -93,7 +94,22 @@ def draw_nearer(
         style.mark(ax, point, look)
     style.mark(ax, centre, plane.QUERY, gid="query")
     verdict = f"{style.shorten(texts[rows[0]], 18)} is {'nearer' if len(table) == 2 else 'nearest'}"
-    return distances[np.argsort(rows)], "a tie" if (distances == distances[0]).sum() > 1 else verdict
+    # Distances that differ only by rounding tie in a calculation by hand.
+    if np.isclose(distances, distances[0], rtol=1e-13, atol=0).sum() > 1:
+        verdict = "a tie"
+    away = plane.listed(f"{texts[row]} is {far:.5g} away" for row, far in zip(rows, distances, strict=True))
+    describe(
+        ax,
+        f"The ball round {plane.place_text(centre)} that reaches the nearest point: {ball_text(p)}. {away}.",
+    )
+    return distances[np.argsort(rows)], verdict
+
+
+def ball_text(p: float) -> str:
+    """The shape of a ball, in words."""
+    between = "a star with hollow sides" if p < 1 else "a rounded diamond" if p < 2 else "a rounded square"
+    shape = {1: "a diamond", 2: "a circle", math.inf: "a square"}.get(p, between)
+    return f"for {p_text(p)}, {shape}"
 
 
 def draw_ball(ax: Axes, centre: Floats, radius: float, p: float, colour: str, **more: Any) -> None:
@@ -140,6 +156,13 @@ def routes(a: ArrayLike, b: ArrayLike, *, title: str | None = None, ax: Axes | N
         style.write(ax, x, y, f"{words}{distance(*ends):.3g}", 11, colour, ha="center")
     for name, (x, y) in (("a", start - nudge * 0.6), ("b", end + nudge * 0.6)):
         style.write(ax, x, y, name, 11, ha="center")
+    describe(
+        ax,
+        f"From a at {plane.place_text(start)} to b at {plane.place_text(end)}, "
+        f"the gaps are {distance(start, corner):.3g} "
+        f"across and {distance(corner, end):.3g} up or down, "
+        f"and the straight line is {distance(start, end):.3g} long.",
+    )
     return ax
 
 
@@ -171,4 +194,6 @@ def directions(
         ax.add_artist(FancyArrowPatch((0, 0), tuple(tip), arrowstyle="-|>", mutation_scale=13, **paint))
         style.mark(ax, tip, look, gid="tip")
     style.legend(ax, list(zip(texts, looks, strict=True)))
+    arrows = (f"{text} to {plane.place_text(tip, 3)}" for text, tip in zip(texts, tips, strict=True))
+    describe(ax, f"Arrows from the origin: {plane.listed(arrows)}.")
     return ax

@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike, NDArray
 
+from ..search.textbook.text import point_text
 from ..validation import (
     Floats,
     Rows,
@@ -21,10 +22,11 @@ from ..validation import (
     column_names,
 )
 from . import style
+from .lettering import Lettering, width_of
 
 MAX_POINTS = 20_000
 MAX_LABELS = 100
-QUERY = style.marker("*", style.INK, 14, zorder=7, clip_on=False)
+QUERY = style.marker("*", style.INK, 14, zorder=7.6, clip_on=False)
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,19 @@ class Classes:
         for code, look in enumerate(self.looks):
             size = {"ms": look["ms"] * shrink, "mew": look["mew"] * shrink}
             style.mark(ax, points[self.codes == code], look, gid=f"class {self.names[code]}", **size)
+
+    def recoded(self, codes: Any) -> "Classes":
+        """The same classes, for other rows."""
+        return Classes(self.names, np.asarray(codes), self.looks)
+
+    def summary(self, points: Floats) -> str:
+        """How many points each class has, and about where they lie."""
+        members = [(name, points[self.codes == code]) for code, name in enumerate(self.names)]
+        return listed(
+            f"{style.shorten(name)}, {counted(len(own), 'point')} around {place_text(own.mean(axis=0), 3)}"
+            for name, own in members
+            if len(own)
+        )
 
     def entries(self) -> list[tuple[object, Any]]:
         """The classes' part of a legend."""
@@ -122,9 +137,9 @@ def digits_for(values: ArrayLike) -> int:
     return min(15, 4 + int(np.log10(np.max(size / np.where(span > 0, span, np.inf), initial=1))))
 
 
-def place_text(point: ArrayLike) -> str:
+def place_text(point: ArrayLike, digits: int = 6) -> str:
     """A point, to as many digits as a description needs."""
-    return f"({', '.join(f'{value:.5g}' for value in np.ravel(point))})"
+    return point_text(tuple(float(f"{value:.{digits}g}") for value in np.ravel(point)))
 
 
 def counted(count: int, noun: str) -> str:
@@ -163,6 +178,11 @@ def scatter_view(points: Floats, *, equal: bool | None = None) -> Floats:
     return view(points, equal=equal, margin=0.12 if len(points) < 50 else 0.06)
 
 
+def view_shown(ax: Axes) -> Floats:
+    """The lower and upper corners of what an Axes shows."""
+    return np.transpose([ax.get_xlim(), ax.get_ylim()])
+
+
 def comparable(points: Floats) -> bool:
     """Whether both columns can be read at one scale."""
     span = np.ptp(points, axis=0)
@@ -184,19 +204,23 @@ def label_points(ax: Axes, points: Floats, labels: Sequence[str], avoid: ArrayLi
     """Write a label at each point, on the corner that is clearest of other points, labels and the frame."""
     if sum(map(bool, labels)) > MAX_LABELS:
         raise ValueError(f'A picture can show at most {MAX_LABELS} labels. Use "" for the other points.')
-    low, high = np.transpose([ax.get_xlim(), ax.get_ylim()])
-    taken = (np.vstack([points, np.reshape(avoid, (-1, 2))]) - low) / (high - low)
-    corners = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1)])
+    # Places are in points, as the sizes of letters are. A marker or a label matters more than a line.
+    ax.apply_aspect()
+    scale = 72 / ax.figure.dpi
+    taken = ax.transData.transform(np.vstack([points, np.reshape(avoid, (-1, 2))])) * scale
+    radii = np.where(np.arange(len(taken)) < len(points), 6.0, 1.0)
+    (low, high), corners = ax.bbox.get_points() * scale, np.array([(1, 1), (-1, 1), (1, -1), (-1, -1)])
     for row, label in enumerate(labels):
         if not label:
             continue
-        half = np.array([0.0105 * len(label) + 0.02, 0.04])  # Roughly, as a share of the picture.
-        centres = taken[row] + corners * half
-        gaps = (np.abs(centres[:, None] - np.delete(taken, row, axis=0)) - half).max(axis=2)
-        to_frame = (0.5 - np.abs(centres - 0.5) - half).min(axis=1)
-        best = np.minimum(gaps.min(axis=1, initial=0.03), np.where(to_frame < 0, to_frame, 1)).argmax()
+        half = np.array([width_of(label, 9) / 2, 4.5])
+        centres = taken[row] + corners * (half + (7, 5.5))
+        gaps = (np.abs(centres[:, None] - taken) - half).max(axis=2) - radii
+        outside = np.maximum(low - centres + half, centres + half - high).max(axis=1).clip(0)
+        best = ((np.minimum(gaps, 0) * radii**2).sum(axis=1) - 50 * outside).argmax()
         taken = np.vstack([taken, centres[best] + np.outer([-0.6, 0, 0.6], [half[0], 0])])
+        radii = np.append(radii, [6.0] * 3)
         right, up = corners[best]
-        shift = ScaledTranslation(right * 7 / 72, up * 5.5 / 72, ax.figure.dpi_scale_trans)
-        align: dict[str, Any] = {"ha": "left" if right > 0 else "right", "va": "bottom" if up > 0 else "top"}
-        style.write(ax, points[row, 0], points[row, 1], label, 9, transform=ax.transData + shift, **align)
+        shift = ScaledTranslation(right * 7 / 72, up * 10 / 72, ax.figure.dpi_scale_trans)
+        place: dict[str, Any] = {"ha": "left" if right > 0 else "right", "transform": ax.transData + shift}
+        ax.add_artist(Lettering(points[row, 0], points[row, 1], label, 9, style.INK, va="center", **place))

@@ -9,18 +9,17 @@ from contourpy import contour_generator
 from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch, Polygon
 from matplotlib.path import Path
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.spatial import Voronoi
 
 from ..distances import lp_distance
-from ..learn.classifier import KNNClassifier
 from ..learn.folds import standardise
-from ..learn.voting import WEIGHTS, winners
+from ..learn.voting import WEIGHTS, neighbour_weights, winners
 from ..search.auto import AutoIndex
 from ..search.base import Index
 from ..validation import Floats, Rows, check_choice, check_k, check_p
 from . import plane, style
-from .figure import axes_for
+from .figure import axes_for, describe
 from .style import settings_text
 
 __all__ = ["decision_regions", "voronoi"]
@@ -58,15 +57,12 @@ def decision_regions(
     cells = max(
         FEWEST_CELLS, min(int(style.width_in_points(ax)), MOST_CELLS, math.isqrt(MAX_NEIGHBOURS // k))
     )
-    known, queries = standardise(table, grid(box, cells)) if standardize else (table, grid(box, cells))
-    winners = landslides(AutoIndex(known), classes.codes, queries, range(k, k + 1), p, weights)
-    if (contested := winners == CONTESTED).any():
-        model = KNNClassifier(k, p=p, weights=weights).fit(known, classes.codes)
-        winners[contested] = model.predict(queries[contested])
+    (on_grid,), _ = predict_grid(
+        table, classes.codes, grid(box, cells), range(k, k + 1), p, weights, standardize
+    )
     title = settings_text(k, p, weights, standardize) if title is None else title
     plane.frame(ax, box, names, title, equal=plane.comparable(table))
-    draw_regions(ax, box, winners, classes.looks)
-    classes.draw(ax, table)
+    draw_regions(ax, box, on_grid, classes, table)
     style.legend(ax, classes.entries())
     return ax
 
@@ -95,6 +91,7 @@ def voronoi(
         ax.add_artist(Polygon(corners, fc=colour, ec=style.MUTED, lw=0.6, gid=f"cell {row}", in_layout=False))
     classes.draw(ax, table)
     style.legend(ax, classes.entries())
+    describe(ax, f"A cell round each point, in the colour of its class: {classes.summary(table)}.")
     return ax
 
 
@@ -103,14 +100,34 @@ def grid(box: Floats, cells: int) -> Floats:
     return np.stack(np.meshgrid(*np.linspace(box[0], box[1], cells).T), axis=-1).reshape(-1, 2)
 
 
-def draw_regions(ax: Axes, box: Floats, winners: Rows, looks: Sequence[dict[str, Any]]) -> None:
-    """Colour and outline each class's part of the `grid`, given the winner at each of its points."""
-    cells = math.isqrt(len(winners))
+def predict_grid(
+    points: Floats, codes: Rows, places: Floats, ks: range, p: float, weights: str, standardize: bool
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The winners at the places of a `grid`, and at the points themselves, with a row for each of `ks`."""
+    known, places = standardise(points, places) if standardize else (points, places)
+    index = AutoIndex(known)
+    sure = landslides(index, codes, places, ks, p, weights)
+    contested = np.flatnonzero(sure == CONTESTED)
+    queries = np.vstack([known, places[contested]])
+    won = np.empty((len(ks), len(queries)), dtype=np.int8)
+    for block in np.array_split(np.arange(len(queries)), len(queries) * ks[-1] // MAX_NEIGHBOURS + 1):
+        distances, rows = index.query(queries[block], ks[-1], p=p)
+        won[:, block] = list(
+            winners(codes[rows], neighbour_weights(distances, weights), int(codes.max()) + 1, ks)
+        )
+    on_grid = np.tile(sure.astype(np.int8), (len(ks), 1))
+    on_grid[:, contested] = won[:, len(known) :]
+    return on_grid, won[:, : len(known)]
+
+
+def draw_regions(ax: Axes, box: Floats, on_grid: Rows, classes: plane.Classes, points: Floats) -> None:
+    """Draw the points, and each class's part of the `grid`, given the winner at each of its places."""
+    cells, shares = math.isqrt(len(on_grid)), []
     # A border that no class wins closes every outline, just out of sight.
-    table = np.pad(np.pad(winners.reshape(cells, cells).astype(np.int8), 1, "edge"), 1, constant_values=-1)
+    table = np.pad(np.pad(on_grid.reshape(cells, cells), 1, "edge"), 1, constant_values=-1)
     cell = (box[1] - box[0]) / (cells - 1)
     x, y = np.meshgrid(*(box[0] + cell * np.arange(-2, cells + 2)[:, None]).T)
-    for code, look in enumerate(looks):
+    for code, look in enumerate(classes.looks):
         outline: Any = contour_generator(x, y, table == code, line_type="ChunkCombinedCode").lines(0.5)
         (corners,), (moves,) = outline
         if corners is not None:
@@ -120,6 +137,14 @@ def draw_regions(ax: Axes, box: Floats, winners: Rows, looks: Sequence[dict[str,
             paint = {"fc": style.tint(look["mfc"], 0.19), "ec": style.tint(style.MUTED, 0.75), "lw": 0.6}
             region = PathPatch(Path(corners, moves), **paint, joinstyle="round", snap=False, zorder=0.5)
             ax.add_artist(region).set_gid(f"region {code}")
+            outlines = plane.counted(int(np.sum(moves == Path.MOVETO)), "outline")
+            shares.append(
+                f"{style.shorten(classes.names[code])} wins {np.mean(on_grid == code):.0%}, within {outlines}"
+            )
+    classes.draw(ax, points)
+    describe(
+        ax, f"Decision regions. Of the plane, {plane.listed(shares)}. The points: {classes.summary(points)}."
+    )
 
 
 def landslides(index: Index, codes: Rows, grid: Floats, ks: range, p: float, weights: str) -> Rows:

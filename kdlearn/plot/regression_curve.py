@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ..validation import Floats, as_point, check_k
 from . import plane, style
-from .figure import axes_for
+from .figure import axes_for, describe
 from .style import settings_text
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def regression(
     draw_rows(ax, rows)
     draw_curve(ax, model, rows)
     if place is not None:
-        draw_query(ax, model, rows, place)
+        draw_query(ax, model, rows, place, str(ax.get_label()))
     style.legend(ax, legend_entries(with_query=place is not None))
     return ax
 
@@ -94,11 +94,17 @@ def draw_curve(ax: Axes, model: KNNRegressor, rows: Floats) -> Floats:
     across = np.union1d(np.linspace(*ax.get_xlim(), CURVE_STEPS), rows[:, 0])
     heights = model.predict(across[:, None])
     style.mark(ax, np.column_stack([across, heights]), CURVE, gid="curve")
+    describe(
+        ax,
+        f"{plane.counted(len(rows), 'row')}, and the curve that they predict. "
+        f"It runs from {heights[0]:.3g} on the left to "
+        f"{heights[-1]:.3g} on the right, and stays between {heights.min():.3g} and {heights.max():.3g}.",
+    )
     return heights[np.searchsorted(across, rows[:, 0])]
 
 
-def draw_query(ax: Axes, model: KNNRegressor, rows: Floats, query: float) -> float:
-    """Mark the query's neighbours and the band that holds them. Return its prediction."""
+def draw_query(ax: Axes, model: KNNRegressor, rows: Floats, query: float, curve: str) -> float:
+    """Mark the query's neighbours and return its prediction. `curve` is the description so far."""
     (distances,), (neighbours,) = model.kneighbors([[query]])
     predicted = float(model.predict([[query]])[0])
     left, right = np.clip([query - distances[-1], query + distances[-1]], *ax.get_xlim())
@@ -110,6 +116,7 @@ def draw_query(ax: Axes, model: KNNRegressor, rows: Floats, query: float) -> flo
         ax, rows[neighbours], _neighbour_look(plane.marker_size(len(rows))), gid="neighbours", zorder=5
     )
     style.mark(ax, (query, predicted), plane.QUERY, gid="query")
+    describe(ax, f"{curve} At the query, {query:.6g}, it is {predicted:.4g}.")
     return predicted
 
 

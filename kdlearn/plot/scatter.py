@@ -11,7 +11,7 @@ from ..learn.voting import class_shares, winners
 from ..search.scan import LinearScan
 from ..validation import Floats, Rows, as_numbers, check_columns, check_width, column_names
 from . import plane, style
-from .figure import axes_for
+from .figure import axes_for, describe
 from .metrics import ball_outline, draw_ball, inward
 from .style import settings_text
 
@@ -55,6 +55,14 @@ def points(
         style.mark(ax, queries, plane.QUERY, gid="query")
         entries.append(("query", plane.QUERY))
     plane.label_points(ax, table, texts, avoid=queries)
+    low, high = (plane.place_text(corner, 3) for corner in (table.min(axis=0), table.max(axis=0)))
+    text = f"{plane.counted(len(table), 'point')} between {low} and {high}."
+    text += f" By class: {classes.summary(table)}." if classes else ""
+    describe(
+        ax,
+        text
+        + f" A star marks the query: {plane.listed(map(plane.place_text, queries))}." * bool(len(queries)),
+    )
     style.legend(ax, entries)
     return ax
 
@@ -108,6 +116,16 @@ def draw_vote(
         voters = table[rows[classes.codes[rows] == code]]
         style.mark(ax, voters, look, ms=look["ms"] * 1.15, zorder=5, gid=f"voters {classes.names[code]}")
     style.mark(ax, query, plane.QUERY, gid="query")
+    votes = plane.listed(
+        f"{style.shorten(name)} {count}" for name, count in zip(classes.names, tally, strict=True)
+    )
+    describe(
+        ax,
+        f"The query at {plane.place_text(query)} among {plane.counted(len(table), 'point')}, "
+        f"with a ball of radius "
+        f"{distances[-1]:.4g} round the nearest {k}. Votes: {votes}. The result: "
+        f"{outcome(classes, tally, winner)}.",
+    )
     return tally, winner
 
 

@@ -14,7 +14,7 @@ from ..search.textbook.tree import KDTree
 from ..validation import Floats, as_point
 from . import plane, style
 from .diagram import Diagram
-from .figure import axes_for
+from .figure import axes_for, describe
 from .metrics import ball_outline, draw_ball
 from .trees import (
     HALO,
@@ -36,6 +36,7 @@ __all__ = ["box_query", "heap", "search"]
 
 OFFERS = ("push", "replace", "reject")
 PRUNED_BOX = {"fc": (style.MUTED, 0.16), "lw": 0}
+FLAGGED_BOX = {"fc": (style.RED, 0.1), "ec": style.RED, "lw": 1.6}
 PRUNED_SWATCH = style.swatch(PRUNED_BOX["fc"], 11)
 MAX_HEAP = 15
 
@@ -79,8 +80,9 @@ def search(
 class Moment:
     """How things stand part of the way through a search.
 
-    `states` puts each node under "waiting", "measured", "best" or "pruned". `best` is the heap, nearest
-    first. `reached` holds the nodes descended to, and `cut` the top node of each pruned subtree.
+    `states` puts each node under one of the names in `looks`. `best` is the heap, nearest first. `reached`
+    holds the nodes descended to, and `cut` the top node of each pruned subtree. `radius` fixes the ball,
+    and `flagged` holds the tops of subtrees that a faulty search was wrong to skip or to enter.
     """
 
     query: Floats
@@ -91,6 +93,8 @@ class Moment:
     best: list[tuple[float, Node]]
     reached: list[Node]
     cut: list[Node]
+    radius: float | None = None
+    flagged: Sequence[Node] = ()
 
     @property
     def measured(self) -> int:
@@ -145,6 +149,8 @@ def looks(size: float) -> dict[str, dict[str, Any]]:
         "pruned": style.marker("x", "none", size * 0.6, mec=style.tint(style.MUTED, 0.65), mew=size / 7),
         "measured": style.marker("o", style.BLUE, max(size, 5)),
         "best": style.marker("D", style.GREEN, max(size * 1.25, 7), zorder=7.5),
+        "needless": style.marker("v", style.ORANGE, max(size, 5)),
+        "missed": style.marker("s", style.RED, max(size * 1.25, 7), zorder=7.5),
     }
 
 
@@ -171,11 +177,20 @@ def draw_in_plane(ax: Axes, boxes: Mapping[Node, Floats], moment: Moment) -> Non
     """Draw the points, the ball, the pruned boxes, and the distance that is being compared."""
     size, event, query = plane.marker_size(len(boxes)) * 0.9, moment.event, moment.query
     fill_boxes(ax, [boxes[node] for node in moment.cut], gid="pruned boxes", **PRUNED_BOX)
-    if len(moment.best) == moment.k:
-        draw_ball(ax, query, moment.best[-1][0], moment.p, style.GREEN)
+    fill_boxes(ax, [boxes[node] for node in moment.flagged], gid="flagged boxes", **FLAGGED_BOX)
+    if moment.radius is not None or len(moment.best) == moment.k:
+        radius = moment.best[-1][0] if moment.radius is None else moment.radius
+        draw_ball(ax, query, radius, moment.p, style.GREEN)
     for state, look in looks(size).items():
-        style.mark(ax, points_of(moment.states[state]), look, gid=state)
+        style.mark(ax, points_of(moment.states.get(state, [])), look, gid=state)
     style.mark(ax, query, plane.QUERY, ms=max(12, size * 1.7), mew=size / 8, gid="query")
+    held = [f"{plane.place_text(node.point)} at {distance:.4g}" for distance, node in moment.best]
+    describe(
+        ax,
+        f"A search from {plane.place_text(query)} among {plane.counted(len(boxes), 'point')}, with "
+        f"{moment.measured:,} measured and {len(moment.states['pruned']):,} pruned. "
+        f"Nearest so far: {plane.listed(held, 6) or 'none'}.",
+    )
     if event is None:
         return
     node, end = event.node, np.array(event.node.point)
@@ -200,12 +215,16 @@ def draw_in_diagram(diagram: Diagram, moment: Moment) -> None:
         "pruned": {"fc": style.FAINT, "ec": style.RULE, "ls": "--", "ink": style.MUTED},
         "measured": {"fc": style.tint(style.BLUE), "ec": style.BLUE, "lw": 1.8},
         "best": {"fc": "#00805d", "ec": "#00805d", "ink": "white"},
+        "needless": {"fc": style.tint(style.ORANGE), "ec": style.ORANGE, "lw": 1.8},
+        "missed": {"fc": style.tint(style.RED), "ec": style.RED, "lw": 1.8},
     }
     diagram.branches(moment.reached, colors=style.BLUE, lw=2.2 if diagram.has_text else 1.4)
     for state, dot in looks(diagram.dot_size).items():
-        diagram.draw_nodes(moment.states[state], dot, **plates[state])
+        diagram.draw_nodes(moment.states.get(state, []), dot, **plates[state])
     if moment.event:
         diagram.ring(moment.event.node)
+    reached = plane.listed(diagram.texts[node] for node in moment.reached)
+    describe(diagram.ax, f"{diagram.shape(diagram.nodes)} Reached so far: {reached or 'none'}.")
 
 
 def box_query(
@@ -252,6 +271,12 @@ def box_query(
     key = looks(8)
     pruned = key["pruned"] | PRUNED_SWATCH
     style.legend(ax, [("in the box", key["best"]), ("visited, outside", key["measured"]), ("pruned", pruned)])
+    inside = plane.listed(texts[node] for node in states["best"])
+    describe(
+        ax,
+        f"A box from {plane.place_text(low)} to {plane.place_text(high)}. In it: {inside or 'nothing'}. "
+        f"{len(states['pruned']):,} of {len(nodes):,} points are pruned.",
+    )
     return ax
 
 
@@ -277,4 +302,10 @@ def heap(values: ArrayLike, *, highlight: int = 0, title: str | None = None, ax:
         style.mark(ax, (x, y), style.marker("o", style.tint(colour, 0.15), 24, mec=colour, mew=edge))
         style.write(ax, x, y, f"{numbers[position]:.3g}", ha="center", gid="value")
         style.write(ax, x, y - 0.41, f"[{position}]", 8, style.MUTED, ha="center")
+    levels = [
+        ", ".join(f"{number:.3g}" for number in numbers[depths == depth]) for depth in np.unique(depths)
+    ]
+    describe(
+        ax, f"A heap as a tree, level by level: {plane.listed(levels)}. Position {highlight} is picked out."
+    )
     return ax

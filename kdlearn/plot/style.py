@@ -125,12 +125,12 @@ def legend(ax: Axes, entries: Sequence[tuple[object, Any]], **place: Any) -> Non
         and figure.get_constrained_layout()
     ):
         twins[0].remove()
-        columns = _columns(names, figure.bbox.width * 72 / figure.dpi)
+        columns = legend_columns(names, figure.bbox.width * 72 / figure.dpi)
         owner, place = figure, {"loc": "outside lower center", "ncols": columns}
     elif not place:
         under_the_label = ax.transAxes + ScaledTranslation(0, -0.45, figure.dpi_scale_trans)
         place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": under_the_label}
-        place["ncols"] = _columns(names, width_in_points(ax))
+        place["ncols"] = legend_columns(names, width_in_points(ax))
     spacing = {"handletextpad": 0.5, "columnspacing": 1.2, "fontsize": 9}
     # Matplotlib drops a label that starts with an underscore, so the names go in afterwards.
     box = owner.legend(handles, ["."] * len(names), frameon=False, **spacing, **place)
@@ -144,7 +144,7 @@ def width_in_points(ax: Axes) -> float:
     return ax.get_position(original=True).width * ax.figure.bbox.width * 72 / ax.figure.dpi
 
 
-def _columns(names: Sequence[str], room: float) -> int:
+def legend_columns(names: Sequence[str], room: float) -> int:
     """The most columns in which a legend of these names fits a width in points."""
     widths = np.array([5 * len(name) + 33 for name in names])
     counts = range(len(names), 0, -1)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..learn.targets import as_column, as_values, encode_labels
 from ..validation import Floats, Rows, as_point, as_points, check_width
 from . import plane, style
-from .figure import axes_for, panels
+from .figure import axes_for, describe, panels
 
 __all__ = ["against_target", "pairs", "points_3d", "predictions", "profiles"]
 
@@ -40,6 +40,7 @@ def pairs(X: ArrayLike, y: ArrayLike, *, names: Sequence[object] | None = None) 
         plane.frame(ax, plane.view(shown, equal=False, margin=0.06), outer, None, equal=False)
         ax.locator_params(nbins=5)
         classes.draw(ax, shown)
+        describe(ax, f"{texts[row + 1]} against {texts[across]}: {classes.summary(shown)}.")
         drawn.append(ax)
     style.legend(drawn[0], classes.entries(), loc="upper left", bbox_to_anchor=(1.05, 1))
     if side > 1 and (key := drawn[0].get_legend()):
@@ -64,6 +65,7 @@ def points_3d(
         axis.set_pane_color(style.tint(style.FAINT, 0.4))
     ax.tick_params(labelcolor=style.MUTED, labelsize=9)
     style.legend(ax, classes.entries(), loc="upper left", bbox_to_anchor=(1.08, 0.9))
+    describe(ax, f"Points in three dimensions ({', '.join(texts)}): {classes.summary(table)}.")
     return ax
 
 
@@ -100,6 +102,13 @@ def profiles(
     slant: dict[str, Any] = {} if few else {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
     ax.set_xticks(places, ticks, **slant, **style.text_style(9))
     style.legend(ax, [*zip(classes.names, looks, strict=True), ("query", level)])
+    gaps = np.abs(table[chosen] - centre)
+    lines = (
+        f"row {row}, {classes.names[classes.codes[row]]}, differs most in {texts[gap.argmax()]}, "
+        f"by {gap.max():.3g}"
+        for row, gap in zip(chosen, gaps, strict=True)
+    )
+    describe(ax, f"A line across the features for each row, measured from the query: {plane.listed(lines)}.")
     return ax
 
 
@@ -158,6 +167,15 @@ def against_target(
         ax.locator_params(axis="x", nbins=3)
         for strip, look in enumerate(looks):
             style.mark(ax, points[strips == strip], look, gid=f"strip {strip}")
+        text = (
+            f"{plane.counted(len(rows), 'row')}, from {points[:, 0].min():.4g} to {points[:, 0].max():.4g}."
+        )
+        if classes:
+            means = (f"{labels[code]} {table[codes == code, feature].mean():.4g}" for code in common)
+            text += f" The mean for each class: {plane.listed(means)}."
+        elif np.ptp(points, axis=0).all():
+            text += f" Their correlation with the target is {np.corrcoef(points.T)[0, 1]:.2f}."
+        describe(ax, text)
         if classes:
             ticks = [style.shorten(label, 16) for label in labels[common]]
             ax.set_yticks(range(len(common)), ticks, **style.text_style(9))
@@ -192,6 +210,14 @@ def predictions(
     style.mark(ax, box, diagonal, gid="diagonal", zorder=2)
     style.mark(ax, rows, style.marker("o", style.BLUE, plane.marker_size(len(rows))), gid="points")
     style.legend(ax, [("exactly right", diagonal)])
+    misses = np.abs(table[:, 1] - table[:, 0])
+    above = np.mean(table[:, 1] > table[:, 0])
+    describe(
+        ax,
+        f"{plane.counted(len(table), 'prediction')} against the truth, "
+        f"{above:.0%} of them above the diagonal. The median miss is {np.median(misses):.3g}, "
+        f"and the largest {misses.max():.3g}.",
+    )
     return ax
 
 

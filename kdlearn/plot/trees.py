@@ -14,7 +14,7 @@ from ..search.textbook.text import point_text
 from ..search.textbook.tree import KDTree
 from ..validation import Floats
 from . import plane, style
-from .figure import axes_for
+from .figure import axes_for, describe
 
 __all__ = ["partition"]
 
@@ -62,12 +62,22 @@ def frame_tree(
     others: ArrayLike = (),
 ) -> dict[Node, Floats]:
     """Frame and label a tree's points, leaving room for `others` too. Returns each node's box."""
-    view = tree_view(nodes, others)
-    plane.frame(ax, view, names, title)
-    boxes = boxes_of(nodes, view)
-    if len(nodes) <= MAX_NAMED_NODES:
+    plane.frame(ax, tree_view(nodes, others), names, title)
+    return label_tree(ax, nodes, texts, others)
+
+
+def label_tree(
+    ax: Axes,
+    nodes: Sequence[Node],
+    texts: Mapping[Node, str],
+    others: ArrayLike = (),
+    unplaced: Sequence[Node] = (),
+) -> dict[Node, Floats]:
+    """Name a tree's points and the `unplaced`, clear of its lines and `others`. Returns each node's box."""
+    boxes, named = boxes_of(nodes, plane.view_shown(ax)), [*nodes, *unplaced]
+    if len(named) <= MAX_NAMED_NODES:
         avoid = np.vstack([np.reshape(others, (-1, 2)), line_places(boxes.items())])
-        plane.label_points(ax, points_of(nodes), [texts[node] for node in nodes], avoid)
+        plane.label_points(ax, points_of(named), [texts[node] for node in named], avoid)
     return boxes
 
 
@@ -101,6 +111,13 @@ def draw_partition(
     style.mark(ax, points_of(nodes[done:]), hollow(size), gid="waiting")
     if current:
         style.mark(ax, current.point, HALO, ms=max(12, size * 2), gid="current")
+    cuts = [f"{'xy'[node.axis]} = {node.point[node.axis]:.4g}" for node in nodes[:done] if node.size > 1]
+    text = f"{plane.counted(len(nodes), 'point')} in the plane, "
+    text += f"divided in turn at {plane.listed(cuts, 7)}." if cuts else "not divided."
+    if shade:
+        low, high = (plane.place_text(corner, 3) for corner in boxes[shade])
+        text += f" The box of {plane.place_text(shade.point)} is shaded, from {low} to {high}."
+    describe(ax, text)
 
 
 def draw_splits(ax: Axes, boxes: Mapping[Node, Floats], nodes: Sequence[Node], **look: Any) -> None:
@@ -171,7 +188,7 @@ def children(node: Node) -> list[Node]:
 
 def boxes_of(nodes: Sequence[Node], view: Floats) -> dict[Node, Floats]:
     """The lower and upper corners of the part of `view` that each node divides."""
-    boxes = {nodes[0]: view}
+    boxes = dict.fromkeys(nodes[:1], view)
     for node in nodes:
         for child, corner in ((node.left, 1), (node.right, 0)):
             if child:

@@ -10,10 +10,11 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import nbformat
 from playwright.sync_api import sync_playwright
 
 PATIENCE_SECONDS = 120
-PICTURE = "img.widget-image"
+PICTURE = ".kd-panels img"
 
 
 def find_chromium():
@@ -28,7 +29,7 @@ def find_chromium():
 
 @contextmanager
 def jupyterlab(folder, chromium):
-    """Serve a folder, and yield a function that opens one of its notebooks and runs every cell."""
+    """Run `kdlearn start` on a folder, and yield a function that opens one of its notebooks."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -37,12 +38,13 @@ def jupyterlab(folder, chromium):
     environment = os.environ | {name: str(private / name) for name in settings} | {"JUPYTER_TOKEN": token}
     # Without this, a question about Jupyter's news covers a corner of the page.
     notices = private / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
-    notices.mkdir(parents=True)
+    notices.mkdir(parents=True, exist_ok=True)
     (notices / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}', encoding="utf-8")
     command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", f"--notebook-dir={folder}"),
+        *(sys.executable, "-m", "kdlearn", "start", folder, "--no-browser"),
         *("--ip=127.0.0.1", f"--port={port}", "--port-retries=0", "--LabApp.expose_app_in_browser=True"),
         "--LabApp.extension_manager=readonly",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
     log = folder / "jupyterlab.log"
     with (
@@ -53,11 +55,14 @@ def jupyterlab(folder, chromium):
             _wait_for(server, port, log)
             with (
                 sync_playwright() as playwright,
-                playwright.chromium.launch(executable_path=chromium) as browser,
+                playwright.chromium.launch(
+                    executable_path=chromium, args=["--disable-background-networking"]
+                ) as browser,
             ):
 
-                def run(notebook):
-                    page = browser.new_page(viewport={"width": 1400, "height": 900}, device_scale_factor=2)
+                def run(notebook, *, execute=True, width=1400, height=900, density=2):
+                    size = {"width": width, "height": height}
+                    page = browser.new_page(viewport=size, device_scale_factor=density, has_touch=True)
                     page.set_default_timeout(PATIENCE_SECONDS * 1000)
                     workspace = f"http://127.0.0.1:{port}/lab/workspaces/{secrets.token_hex(4)}"
                     page.goto(f"{workspace}/tree/{notebook}?token={token}")
@@ -65,7 +70,8 @@ def jupyterlab(folder, chromium):
                         "window.jupyterapp?.shell.currentWidget?.sessionContext"
                         "?.session?.kernel?.status == 'idle'"
                     )
-                    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+                    if execute:
+                        command_in(page, "notebook:run-all-cells")
                     return page
 
                 yield run
@@ -73,26 +79,27 @@ def jupyterlab(folder, chromium):
             server.terminate()
 
 
-def explorer_with(page, label):
-    """The first explorer that has a control with this label, scrolled into view."""
-    # JupyterLab attaches a cell only when it nears the window, so visit each cell that holds a widget.
-    cells = page.evaluate(
-        """() => jupyterapp.shell.currentWidget.content.widgets.flatMap((cell, index) =>
-            JSON.stringify(cell.model.outputs?.toJSON() ?? []).includes('widget-view') ? [index] : [])"""
+def write_notebook(path, sources):
+    cells = list(map(nbformat.v4.new_code_cell, sources))
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
+
+
+def command_in(page, name, **options):
+    """Run one of JupyterLab's commands, and wait for it."""
+    page.evaluate(
+        "([name, options]) => jupyterapp.commands.execute(name, options).then(() => null)", [name, options]
     )
-    for index in cells:
-        cell = cell_at(page, index)
-        if cell.locator(f'.widget-label:text-is("{label}")').count():
-            return cell
-    raise AssertionError(f"No explorer in this notebook has a control labelled {label!r}.")
 
 
-def cell_at(page, index):
-    """A cell, scrolled into view, once it shows its controls."""
+def cell_at(page, index, holding=".widget-label"):
+    """A cell's output, scrolled into view, once it is `holding` something."""
+    # JupyterLab attaches a cell only when it nears the window.
     page.evaluate("index => jupyterapp.shell.currentWidget.content.scrollToItem(index, 'center')", index)
-    cell = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
-    cell.locator(".widget-label").first.wait_for()
-    return cell
+    output = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"] .jp-OutputArea')
+    output.locator(holding).first.wait_for()
+    output.evaluate("output => output.scrollIntoView({block: 'center'})")
+    return output
 
 
 def slider(explorer, label):

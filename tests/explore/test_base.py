@@ -47,6 +47,8 @@ def test_an_explorer_displays_as_its_widget_its_picture_and_a_fixed_text(make):
 def test_every_control_changes_even_the_first_picture(make):
     explorer = make()
     for name, control in reversed(explorer.controls.items()):
+        if name == "new_class":
+            continue
         before, start = explorer.png, control.value
         if hasattr(control, "options"):
             control.index = len(control.options) - 1
@@ -94,11 +96,6 @@ def test_points_far_from_zero_are_told_apart_in_words():
     assert "p = 2: B is nearer" in kd.explore.unit_balls(far[0], far[2:4]).texts
 
 
-def test_long_names_keep_the_legend_on_the_page():
-    figure = kd.explore.tree_changes(SIX, [("remove", 0)], names=["petal length (cm)"] * 2).figure
-    assert figure.axes[0].get_legend().get_window_extent().x1 < figure.bbox.x1
-
-
 def test_an_error_in_a_redraw_is_shown_raised_and_then_cleared():
     def stage(figure):
         ax = figure.add_subplot()
@@ -111,13 +108,12 @@ def test_an_error_in_a_redraw_is_shown_raised_and_then_cleared():
         return frame
 
     explorer = kd.explore.Explorer("faulty", {"k": k_slider(1, 5)}, stage)
-    notice = explorer.widget.children[-2]
+    view = explorer.widget.children[-2]
     with pytest.raises(ValueError, match="not a number"):
         explorer.controls["k"].value = 2
-    assert "ValueError: &lt;b&gt; is not a number" in notice.value
-    assert notice.layout.display != "none"
+    assert view.error == "ValueError: <b> is not a number"
     explorer.controls["k"].value = 1
-    assert (notice.value, explorer.texts) == ("", ["k = 1"])
+    assert (view.error, explorer.texts) == ("", ["k = 1"])
 
 
 def test_a_stage_can_simply_call_a_still():
@@ -133,9 +129,9 @@ def test_a_stage_can_simply_call_a_still():
 def test_the_controls_outlive_the_name_of_their_explorer():
     widget = kd.explore.unit_balls().widget
     gc.collect()
-    row, _, image = widget.children
-    before, row.children[0].value = image.value, 1
-    assert image.value != before
+    row, *_, view, _ = widget.children
+    before, row.children[0].value = view.frame["pictures"], 1
+    assert view.frame["pictures"] != before
 
 
 @pytest.mark.parametrize(

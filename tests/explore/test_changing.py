@@ -2,15 +2,11 @@ import numpy as np
 import pytest
 
 import kdlearn as kd
-from kdlearn.explore.history import history
+from kdlearn.explore.history import as_script, snapshot
 from tests.plot.drawn import SIX, boxes, marked, words
 
 ROAD = [(km, km) for km in range(12)]
 DRIVE = [("insert", point) for point in ROAD[1:]] + [("remove", row) for row in range(6)]
-
-
-def sentence(explorer):
-    return " ".join(words(explorer.figure, "explanation"))
 
 
 def height(explorer):
@@ -28,7 +24,7 @@ def test_each_step_shows_the_points_that_are_in_the_tree():
         assert marked(explorer.figure, "placed") == held
         assert marked(explorer.figure, "waiting") == sorted(set(ROAD) - set(held))
         assert marked(explorer.figure, "removed") == ([ROAD[step - 12]] if step > 11 else [])
-        assert sorted(words(explorer.figure, "node")) == ["ABCDEFGHIJKL"[x] for x, _ in held]
+        assert sorted(words(explorer.figure.axes[-1], "node")) == ["ABCDEFGHIJKL"[x] for x, _ in held]
         pictures.add(explorer.png)
     assert len(pictures) == 18
 
@@ -38,31 +34,37 @@ def test_rebalancing_can_be_switched_at_any_step():
     explorer.controls["play"].value = 9
     assert (height(explorer), boxes(explorer.figure, "shaded")) == (10, [])
     assert (
-        sentence(explorer) == "Its descent ends at I, and it becomes that node's right child. Next: insert K."
+        explorer.words.sentence
+        == "Its descent ends at I, and it becomes that node's right child. Next: insert K."
     )
+    assert sorted(words(explorer.figure.axes[-1], "node")) == list("ABCDEFGHIJ")
     explorer.controls["rebalance"].value = True
     assert height(explorer) == 5
-    assert "F is lopsided, with 4 of its subtree's 5 nodes on one side" in sentence(explorer)
+    assert "F is lopsided, with 4 of its subtree's 5 nodes on one side" in explorer.words.sentence
     assert [box[:2] for box in boxes(explorer.figure, "shaded")] == [(2, 4)]
-    assert len(boxes(explorer.figure, "rebuilt")) == 4
+    assert len(boxes(explorer.figure.axes[-1], "rebuilt")) == 4
+    assert explorer.descriptions[1].startswith("Before the rebuild. A tree of 10 nodes and height 7.")
 
 
 def test_a_removal_rings_the_heirs():
     explorer = kd.explore.tree_changes(SIX, [("remove", row) for row in (5, 4, 2, 0)], rebalance=False)
     for step, heirs in [(1, [(8, 1)]), (2, [(9, 6)]), (4, []), (3, [(4, 7), (5, 4)])]:
         explorer.controls["step"].value = step
-        assert marked(explorer.figure.axes[1], "current") == heirs
-        assert sorted(words(explorer.figure.axes[2], "current")) == list(map(str, heirs))
-        assert ("It is a leaf" in sentence(explorer)) == (not heirs)
+        assert marked(explorer.figure.axes[0], "current") == heirs
+        assert sorted(words(explorer.figure.axes[-1], "current")) == list(map(str, heirs))
+        assert ("It is a leaf" in explorer.words.sentence) == (not heirs)
     assert "Remove (9, 6)" in explorer.texts
-    assert "(5, 4), its heir on x. That leaves a hole, filled by (4, 7), its heir on y." in sentence(explorer)
+    assert (
+        "(5, 4), its heir on x. That leaves a hole, filled by (4, 7), its heir on y."
+        in explorer.words.sentence
+    )
 
 
 def test_a_tree_can_be_emptied_and_refilled():
     explorer = kd.explore.tree_changes([(1, 2)], [("remove", 0), ("insert", (3, 4)), ("insert", (0, 9))])
     for step, said in enumerate(["tree is empty", "root of a new tree", "left child"], 1):
         explorer.controls["step"].value = step
-        assert said in sentence(explorer)
+        assert said in explorer.words.sentence
         assert height(explorer) == len(marked(explorer.figure, "placed")) == step - 1
 
 
@@ -72,7 +74,8 @@ def test_the_history_is_that_of_a_real_tree(rebalance):
     points = np.sort(rng.integers(0, 9, (60, 2)), axis=0).astype(float)
     changes = [("insert", point) for point in points[3:]] + [("remove", row) for row in rng.permutation(60)]
     tree = kd.KDTree(points[:3], rebalance=rebalance)
-    stages = history(points[:3], changes, rebalance=rebalance)
+    script = as_script(points[:3], changes, None)
+    stages = [snapshot(script, step, rebalance=rebalance) for step in range(len(changes) + 1)]
     for (action, argument), stage in zip(changes, stages[1:], strict=True):
         getattr(tree, action)(argument)
         assert str(stage.tree) == str(tree)

@@ -9,11 +9,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import kdlearn as kd
-from kdlearn.explore import compiling
-from kdlearn.explore.region_votes import CELLS
+from kdlearn.explore import regions
+from kdlearn.explore.regions import CELLS
 from kdlearn.plot.plane import scatter_view
 from kdlearn.plot.regions import CONTESTED, grid, landslides
-from tests.plot.drawn import FLIP, colour_at, marked, regions_at, words
+from tests.plot.drawn import FLIP, colour_at, marked, regions_at, tally
 
 
 def assert_shows_the_classifier(explorer, X, y, cells=CELLS):
@@ -25,7 +25,7 @@ def assert_shows_the_classifier(explorer, X, y, cells=CELLS):
     accuracies = [model.score(X, y)]
     if k <= 0.8 * len(X):
         accuracies += [kd.select_k(X, y, ks=[k], p=p, weights=weights, standardize=scale).best_score]
-    assert words(explorer.figure, "score") == [f"{accuracy:.1%}" for accuracy in accuracies]
+    assert tally(explorer) == [f"{accuracy:.1%}" for accuracy in accuracies]
 
 
 def test_every_control_gives_the_classifiers_regions_and_scores():
@@ -37,17 +37,17 @@ def test_every_control_gives_the_classifiers_regions_and_scores():
         explorer.controls[name].value = value
         columns = [explorer.controls[f"{axis}_feature"].value for axis in "xy"]
         assert_shows_the_classifier(explorer, iris.X[:, columns], iris.y)
-    assert explorer.figure.axes[1].get_xlabel() == "petal width (cm)"
+    assert explorer.figure.axes[0].get_xlabel() == "petal width (cm)"
     assert marked(explorer.figure, "class setosa") == sorted(map(tuple, iris.X[:50, [3, 2]]))
 
 
 def test_k_reaches_every_row_and_then_one_class_takes_the_plane():
     explorer = kd.explore.decision_regions(*FLIP, 1)
-    ax = explorer.figure.axes[1]
+    ax = explorer.figure.axes[0]
     assert colour_at(explorer, ax, (1.5, 1)).argmax() == 0
     explorer.controls["k"].value = explorer.controls["k"].max
     assert colour_at(explorer, ax, (1.5, 1)).argmax() == 2
-    assert words(explorer.figure, "score") == ["60.0%"]
+    assert tally(explorer) == ["60.0%"]
     assert "k is too large for the folds" in explorer.texts
     assert "x_feature" not in explorer.controls
 
@@ -103,10 +103,10 @@ def test_much_of_an_easy_picture_is_a_landslide(weights):
 
 def test_in_a_notebook_the_first_move_starts_the_compiler_in_another_process(monkeypatch):
     commands = queue.Queue()
-    monkeypatch.setattr(compiling, "get_ipython", object)
-    monkeypatch.setattr(compiling.auto, "is_compiled", bool)
-    monkeypatch.setattr(compiling.subprocess, "run", lambda command, **options: commands.put(command))
-    compiling.compile_meanwhile.cache_clear()
+    monkeypatch.setattr(regions, "get_ipython", object)
+    monkeypatch.setattr(regions.auto, "is_compiled", bool)
+    monkeypatch.setattr(regions.subprocess, "run", lambda command, **options: commands.put(command))
+    regions.compile_meanwhile.cache_clear()
     explorer = kd.explore.decision_regions(*FLIP, 1)
     assert commands.empty()
     explorer.controls["k"].value = 2

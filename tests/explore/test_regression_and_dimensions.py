@@ -4,7 +4,7 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.neighbors import KNeighborsRegressor
 
 import kdlearn as kd
-from tests.plot.drawn import colour_at, marked, parts, words
+from tests.plot.drawn import colour_at, marked, parts, tally
 
 X, NOISE = np.random.default_rng(0).random((2, 42, 1))
 Y = (10 * X + NOISE)[:, 0]
@@ -21,7 +21,7 @@ def test_the_curve_and_both_errors_follow_k_and_weights(weights):
         assert heights == pytest.approx(peer.predict(across[:, None]))
         folds = KFold(5, shuffle=True, random_state=0)
         held_out = -cross_val_score(peer, X, Y, cv=folds, scoring="neg_mean_squared_error").mean()
-        errors = [float(text) for text in words(explorer.figure, "score")]
+        errors = [float(text) for text in tally(explorer)]
         assert errors == pytest.approx([np.mean((peer.predict(X) - Y) ** 2), held_out], rel=0.005)
     assert ("k = 33, distance weights" if weights == "distance" else "k = 33") in explorer.texts
 
@@ -29,9 +29,9 @@ def test_the_curve_and_both_errors_follow_k_and_weights(weights):
 def test_at_the_largest_k_the_curve_is_the_mean_and_the_folds_have_no_score():
     explorer = kd.explore.regression(X, Y)
     explorer.controls["k"].value = explorer.controls["k"].max
-    assert words(explorer.figure, "score") == [f"{Y.var():.3g}"]
+    assert tally(explorer) == [f"{Y.var():.3g}"]
     assert "k is too large for the folds" in explorer.texts
-    red, _, blue = colour_at(explorer, explorer.figure.axes[1], (0.1, Y.mean()))
+    red, _, blue = colour_at(explorer, explorer.figure.axes[0], (0.1, Y.mean()))
     assert red > 2 * blue
 
 
@@ -45,7 +45,7 @@ def test_the_query_takes_its_neighbours_along():
 
 
 def test_a_table_of_equal_rows_can_be_explored():
-    assert words(kd.explore.regression([1] * 5, [2] * 5, 2).figure, "score") == ["0", "0"]
+    assert tally(kd.explore.regression([1] * 5, [2] * 5, 2)) == ["0", "0"]
 
 
 def test_the_histogram_follows_d_and_n():
@@ -64,7 +64,7 @@ def test_the_histogram_follows_d_and_n():
 
 def test_in_many_dimensions_the_near_side_of_the_picture_empties():
     explorer = kd.explore.distances()
-    ax = explorer.figure.axes[1]
+    ax = explorer.figure.axes[0]
     assert colour_at(explorer, ax, (0.5, 0.1)).min() < 200
     explorer.controls["d"].value = 1000
     assert colour_at(explorer, ax, (0.5, 0.1)).min() == 255

@@ -4,13 +4,8 @@ import numpy as np
 import pytest
 
 import kdlearn as kd
-from kdlearn.plot.lettering import width_of
 from tests import oracle
 from tests.plot.drawn import SEVEN, SIX, ball, boxes, colour_at, marked, parts, words
-
-
-def sentence(explorer):
-    return " ".join(words(explorer.figure, "explanation"))
 
 
 def test_each_step_of_building_places_the_next_median():
@@ -20,11 +15,14 @@ def test_each_step_of_building_places_the_next_median():
     order = [(7, 2), (5, 4), (2, 3), (4, 7), (9, 6), (8, 1)]
     for step, point in enumerate(order, 1):
         explorer.controls["step"].value = step
-        assert marked(explorer.figure.axes[1], "current") == [point]
+        assert marked(explorer.figure.axes[0], "current") == [point]
         assert marked(explorer.figure, "placed") == sorted(order[:step])
         assert sorted(words(explorer.figure, "node")) == sorted(map(str, order[:step]))
     explorer.controls["step"].value = 1
-    assert "are at 2, 4, 5, [7], 8, 9. The median becomes the node, with 3 to its left" in sentence(explorer)
+    assert (
+        "are at 2, 4, 5, [7], 8, 9. The median becomes the node, with 3 to its left"
+        in explorer.words.sentence
+    )
 
 
 def test_the_axis_rules_build_different_trees():
@@ -37,7 +35,7 @@ def test_the_axis_rules_build_different_trees():
     ]:
         explorer.controls["axis_rule"].value = rule
         assert heading in explorer.texts
-        assert ("variance is 0.667 in x and 1.56 in y" in sentence(explorer)) == (rule == "variance")
+        assert ("variance is 0.667 in x and 1.56 in y" in explorer.words.sentence) == (rule == "variance")
 
 
 def test_the_worked_search_step_by_step():
@@ -54,22 +52,22 @@ def test_the_worked_search_step_by_step():
         ("Prune the far side of (7, 2)", "4.8 > 1.513", ["(2, 3)", "1.513"]),
     ]
     explorer = kd.explore.search_steps(SIX, (2.2, 4.5))
-    ax, pictures = explorer.figure.axes[1], {explorer.png}
+    ax, pictures = explorer.figure.axes[0], {explorer.png}
     assert (explorer.controls["step"].value, explorer.controls["step"].max) == (0, len(story))
     assert (colour_at(explorer, ax, (9, 3)) == 255).all()
     for step, (heading, numbers, heap) in enumerate(story, 1):
         explorer.controls["step"].value = step
         pictures.add(explorer.png)
         assert heading in explorer.texts
-        assert numbers in sentence(explorer)
-        assert words(explorer.figure, "held") == heap
-        assert heading.endswith(words(explorer.figure.axes[2], "current")[0])
+        assert numbers in explorer.words.sentence
+        assert [text for card in explorer.words.tally.counts if card.value for text in card[:2]] == heap
+        assert heading.endswith(words(explorer.figure.axes[-1], "current")[0])
         if heap:
             assert ball(ax)[:, 0].max() == pytest.approx(2.2 + float(heap[1]), abs=1e-3)
         else:
             assert parts(ax, "ball") == []
     assert len(pictures) == len(story) + 1
-    assert "Done: (2, 3) is nearest, at 1.513." in sentence(explorer)
+    assert "Done: (2, 3) is nearest, at 1.513." in explorer.words.sentence
     assert boxes(ax, "pruned boxes") == [(7, ax.get_ylim()[0], ax.get_xlim()[1], ax.get_ylim()[1])]
     assert marked(ax, "compared") == [(2.2, 4.5), (7, 4.5)]
     assert (colour_at(explorer, ax, (9, 3)) < 240).all()
@@ -78,10 +76,10 @@ def test_the_worked_search_step_by_step():
 def test_a_tie_and_a_heap_with_room_are_explained():
     explorer = kd.explore.search_steps([(1, 0), (-1, 0)], (0, 0), labels="AB")
     explorer.controls["step"].value = explorer.controls["step"].max
-    assert "1 = 1. The lower row wins" in sentence(explorer)
+    assert "1 = 1. The lower row wins" in explorer.words.sentence
     explorer = kd.explore.search_steps(SEVEN, (6, 2), 3, labels="ABCDEFG")
     explorer.controls["step"].value = 6
-    assert "The heap holds only 2 of 3" in sentence(explorer)
+    assert "The heap holds only 2 of 3" in explorer.words.sentence
 
 
 def test_the_last_step_stays_last_and_right_as_the_question_changes():
@@ -106,7 +104,7 @@ def test_the_last_step_stays_last_and_right_as_the_question_changes():
         )
         assert controls["step"].value == controls["play"].max == len(kd.KDTree(points).trace(query, k, p=p))
         nearest = points[oracle.ranking(points, query, p)[1][:k]]
-        assert marked(explorer.figure.axes[1], "best") == sorted(map(tuple, nearest))
+        assert marked(explorer.figure.axes[0], "best") == sorted(map(tuple, nearest))
 
 
 def test_play_and_the_buttons_move_the_step():
@@ -127,14 +125,14 @@ def test_a_browsers_rounding_does_not_reach_the_query():
 
 
 @pytest.mark.filterwarnings("error")
-def test_long_and_awkward_names_fit_the_page():
+def test_awkward_names_stay_text():
     labels = [f"$_<b>山鸢尾山鸢尾山鸢尾{row}" for row in range(7)]
-    explorer = kd.explore.search_steps(SEVEN, (6, 2), labels=labels, names=["花" * 50, "$y$"])
+    explorer = kd.explore.search_steps(SEVEN, (6, 2), labels=labels, names=['"><i>' + "花" * 50, "$y$"])
     for step in (1, 5, 7):
         explorer.controls["step"].value = step
-        lines = parts(explorer.figure, "explanation")
-        assert 1 <= len(lines) <= 3
-        assert max(width_of(line.get_text(), line.get_fontsize()) for line in lines) < 800 * 72 / 96
+        assert "$_&lt;b&gt;山" in explorer.words.above
+        assert "<b>" not in explorer.html and "<i>" not in explorer.html
+        assert explorer.png
 
 
 @pytest.mark.filterwarnings("error")
@@ -144,5 +142,5 @@ def test_long_and_awkward_names_fit_the_page():
 def test_awkward_points_can_be_searched(points):
     explorer = kd.explore.search_steps(points, points[0])
     explorer.controls["step"].value = explorer.controls["step"].max
-    assert marked(explorer.figure.axes[1], "best") == [points[0]]
-    assert "is nearest, at 0." in sentence(explorer)
+    assert marked(explorer.figure.axes[0], "best") == [points[0]]
+    assert "is nearest, at 0." in explorer.words.sentence

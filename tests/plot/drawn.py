@@ -55,4 +55,9 @@ def pixels(png):
 def colour_at(explorer, ax, place):
     """The red, green and blue of the explorer's PNG at a place on one of its Axes."""
     x, y = ax.transData.transform(place)
-    return pixels(explorer.png)[-int(y), int(x)]
+    return np.hstack([pixels(picture) for picture in explorer.pictures])[-int(y), int(x)]
+
+
+def tally(explorer):
+    """The numbers beside an explorer's picture."""
+    return [count.value for count in explorer.words.tally.counts if count.value[:1].isdigit()]
