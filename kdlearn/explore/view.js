@@ -106,7 +106,10 @@ function adoptControls(root, send, signal) {
   nameControls(root);
   signal.addEventListener("abort", () => observer.disconnect());
 
-  const keepKey = (event) => root.toggleAttribute("data-lm-suppress-shortcuts", !isJupyters(event));
+  // JupyterLab's shortcuts match the focused element itself, so that is where they are turned off.
+  function keepKey(event) {
+    if (root.contains(event.target)) event.target.toggleAttribute("data-lm-suppress-shortcuts", !isJupyters(event));
+  }
   window.addEventListener("keydown", keepKey, { capture: true, signal });
   const focusHandle = ({ target }) => target.closest(".slider-container")?.querySelector(".noUi-handle").focus();
   root.addEventListener("click", focusHandle, { capture: true, signal });

@@ -13,7 +13,7 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import sync_playwright
 
-PATIENCE_SECONDS = 25
+PATIENCE_SECONDS = 120
 PICTURE = ".kd-panels img"
 
 

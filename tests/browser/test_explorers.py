@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 CELLS = {
-    "setup": "import kdlearn as kd\niris, six = kd.load_iris(), [(2, 3), (5, 4), (9, 6), (4, 7), (8, 1), (7, 2)]",
+    "setup": "import kdlearn as kd\niris = kd.load_iris()\nsix = [(2,3), (5,4), (9,6), (4,7), (8,1), (7,2)]",
     "search": "search = kd.explore.search_steps(six, (2.2, 4.5))\nsearch",
     "vote": "vote = kd.explore.vote(six, ['<b>$a$</b>', 'b'] * 3, (3, 5), k=1)\nvote",
     "balls": "kd.explore.unit_balls()",
@@ -21,7 +21,15 @@ CELLS = {
     "regression": "kd.explore.regression(iris.X[:, 0], iris.X[:, 2])",
     "distances": "kd.explore.distances()",
     "buckets": "kd.explore.buckets(iris.X[:, :2], (6, 3))",
-    "verdict": "kd.check('nearest', lambda root, query: root.row)",
+    "verdict": """
+import math
+def never_crosses(root, query):
+    path, node = [], root
+    while node:
+        path.append(node)
+        node = node.left if query[node.axis] < node.point[node.axis] else node.right
+    return min(((math.dist(node.point, query), node.row) for node in path), default=(0, None))[1]
+kd.check("nearest", never_crosses)""",
 }
 ASK = """async code => {
     const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
@@ -75,9 +83,10 @@ class TestRunning:
         search.locator(".kd-plane").evaluate(
             """(plane, [x, y]) => {
                 plane.frames = 0;
-                new MutationObserver(() => plane.frames++).observe(plane.firstChild, {attributeFilter: ['src']});
-                for (let i = 0; i < 200; i++)
-                    plane.dispatchEvent(new PointerEvent('pointermove', {clientX: x + i, clientY: y, isPrimary: true}));
+                const counter = new MutationObserver(() => plane.frames++);
+                counter.observe(plane.firstChild, {attributeFilter: ['src']});
+                for (let i = 0; i < 200; i++) plane.dispatchEvent(
+                    new PointerEvent('pointermove', {clientX: x + i, clientY: y, isPrimary: true}));
             }""",
             list(start),
         )
@@ -186,7 +195,8 @@ def test_a_saved_chapter_reopens_with_its_stills_and_the_learners_work(lab, tmp_
     with lab.jupyterlab(tmp_path, lab.find_chromium()) as run:
         page = run(chapter.name, execute=False)
         page.evaluate(
-            """index => { const cell = jupyterapp.shell.currentWidget.content.widgets[index].model.sharedModel;
+            """index => {
+                const cell = jupyterapp.shell.currentWidget.content.widgets[index].model.sharedModel;
                 cell.setSource('print("mine:", 6 * 7)\\n' + cell.getSource()) }""",
             explorer,
         )
