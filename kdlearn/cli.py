@@ -5,9 +5,9 @@ import io
 import sys
 from importlib.metadata import version
 
-from .commands import problems, start
+from .commands import grade, problems, start
 
-COMMANDS = {"start": start, "problems": problems}
+COMMANDS = {"start": start, "grade": grade, "problems": problems}
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,0 +1,1 @@
+"""Rerunning notebooks to find out who has passed which exercise."""

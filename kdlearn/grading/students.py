@@ -1,0 +1,89 @@
+"""Finding the notebooks, and saying whose each is."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from .plan import Result
+
+# Where `kdlearn start` puts other versions of a learner's chapters.
+VERSION_FOLDER = re.compile(r"(new|old)-version(-\d+)?")
+
+
+def is_notebook(name: str) -> bool:
+    """Whether a file is named as a notebook. Some browsers add an ending to one that they download."""
+    return name.lower().endswith((".ipynb", ".ipynb.txt", ".ipynb.json"))
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a file or folder is a tool's own, like .ipynb_checkpoints and __MACOSX."""
+    return name.startswith(".") or name in ("__MACOSX", "__pycache__", "site-packages", "node_modules")
+
+
+def find_notebooks(place: Path) -> Iterator[Path]:
+    """The notebooks at any depth below a folder, but for the course's solutions; or a file itself."""
+    if not place.is_dir():
+        yield place
+    for parent, folders, names in os.walk(place):
+        folders[:] = [name for name in folders if not is_hidden(name)]
+        for path in (Path(parent, name) for name in names if is_notebook(name) and not is_hidden(name)):
+            if not path.relative_to(place).match("solutions/[0-9][0-9]_solutions.*"):
+                yield path
+
+
+def by_student(
+    results: Mapping[Path, Result], places: Sequence[Path], chapter_files: Collection[str]
+) -> dict[str, Result]:
+    """Each student's results, under their folder's name, or their notebook's if it has been renamed."""
+    chapters = {path for path in results if re.sub(r"\.v\d+(?=\.ipynb$)", "", path.name) in chapter_files}
+    homes = set(map(_home, chapters))
+    owners: dict[Path, Result] = {}
+    for path, result in sorted(results.items()):
+        # Notebooks that have an exercise in common may be two students', and must not be merged.
+        rivals = (results[other] for other in results if other != path and _home(other) == _home(path))
+        is_extra = not result.is_damaged and not any(
+            result.statuses.keys() & r.statuses.keys() for r in rivals
+        )
+        owner = _home(path) if path in chapters or (_home(path) in homes and is_extra) else path
+        student = owners.setdefault(owner, Result())
+        where = "" if owner == path else f"{path.relative_to(owner).as_posix()}: "
+        student.notes += (where + note for note in dict.fromkeys(result.notes))
+        student.is_damaged |= result.is_damaged
+        for task, status in result.statuses.items():
+            student.record(task, status)
+    for student in owners.values():
+        if not (student.statuses or student.notes):
+            student.notes.append("no exercise was found")
+    for folder in _folders_without_notebooks(places, results, homes):
+        owners[folder] = Result(notes=["no notebook was found"])
+    names = _names(list(owners), places)
+    return {names[owner]: owners[owner] for owner in sorted(owners, key=lambda o: names[o].casefold())}
+
+
+def _home(notebook: Path) -> Path:
+    folder = notebook.parent
+    return folder.parent if VERSION_FOLDER.fullmatch(folder.name) else folder
+
+
+def _folders_without_notebooks(
+    places: Sequence[Path], found: Collection[Path], homes: set[Path]
+) -> list[Path]:
+    """Those of students who handed in something else, or nothing."""
+    used = {folder for path in found for folder in path.parents}
+    classes = [place for place in places if place in used and place not in homes]
+    folders = [*places, *(path for place in classes for path in place.iterdir() if not is_hidden(path.name))]
+    return [
+        folder for folder in folders if folder.is_dir() and folder not in used and folder.name != "solutions"
+    ]
+
+
+def _names(owners: Sequence[Path], places: Sequence[Path]) -> dict[Path, str]:
+    """Paths from the folder that holds all the places. That folder itself goes by its own name."""
+    try:
+        top = Path(os.path.commonpath([*places, *owners]))
+    except ValueError:  # They are on different drives.
+        return {owner: str(owner) for owner in owners}
+    names = {owner: owner.relative_to(top).as_posix() if owner != top else top.name for owner in owners}
+    short = {owner: name.removesuffix(".ipynb") for owner, name in names.items()}
+    return short if len(set(short.values())) == len(owners) else {owner: str(owner) for owner in owners}
