@@ -6,6 +6,31 @@ import kdlearn as kd
 from kdlearn.validation import Floats
 
 
+def _some(x, rng, share):
+    return rng.random((len(x), 1)) < share
+
+
+def _one_hot(x, rng, levels):
+    columns = x.shape[1] // levels
+    return np.eye(levels)[rng.integers(levels, size=(len(x), columns))].reshape(len(x), -1)
+
+
+# Each takes normal numbers, and leaves them clean or spoils them as real tables are spoilt.
+DIRTY = {
+    "normal": lambda x, rng: x,
+    "float32": lambda x, rng: x.astype(np.float32),
+    "coded column": lambda x, rng: np.column_stack([rng.choice([1000, 2000, 5000], len(x)), x[:, 1:]]),
+    "unscaled column": lambda x, rng: np.column_stack([1e4 * np.exp(x[:, 0]), x[:, 1:]]),
+    "sentinels": lambda x, rng: np.where(_some(x, rng, 0.3) & (np.arange(x.shape[1]) == 1), -9999, x),
+    "many sentinels": lambda x, rng: np.where(rng.random(x.shape) < 0.01, -9999, x),
+    "zero rows": lambda x, rng: np.where(_some(x, rng, 0.015), 0, x),
+    "far clusters": lambda x, rng: x + 100 * _some(x, rng, 0.5),
+    "one-hot": lambda x, rng: _one_hot(x, rng, 8),
+    "two categories": lambda x, rng: _one_hot(x, rng, x.shape[1] // 2),
+    "mixed": lambda x, rng: np.column_stack([x[:, :4], _one_hot(x[:, 4:], rng, 4)]),
+}
+
+
 def sample(kind: str, n: int, d: int, m: int) -> tuple[Floats, Floats]:
     """n points and m queries, drawn alike. "cities" and "digits" are real, and have a size of their own."""
     rng = np.random.default_rng(0)
@@ -31,6 +56,8 @@ def sample(kind: str, n: int, d: int, m: int) -> tuple[Floats, Floats]:
         both = 1000 + rng.random((n + m, d))
     elif kind == "surface":  # Four dimensions, curved through d.
         both = np.sin(rng.random((n + m, 4)) @ rng.normal(size=(4, d)))
+    elif kind in DIRTY:
+        both = DIRTY[kind](rng.normal(size=(n + m, d)), rng)
     else:
         both = rng.random((n + m, d))
     points, queries = both[:n], both[n:]

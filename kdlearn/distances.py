@@ -1,6 +1,7 @@
 """Lp and cosine distances.
 
-Every sum runs over the axes in order, in float64, so that all the indexes report the same bits.
+Every sum runs over the axes in order, in float64, and every power is the C library's `pow`. So plain Python,
+NumPy and the compiled kernels all report the same bits.
 """
 
 import math
@@ -19,7 +20,14 @@ from .validation import (
     column_names,
 )
 
-METRICS = ("minkowski", "cosine")
+# The metrics that have a p of their own, under scikit-learn's names. Cosine is Euclidean among unit vectors.
+_OWN_P = {
+    "cosine": 2.0,
+    **dict.fromkeys(["euclidean", "l2"], 2.0),
+    **dict.fromkeys(["manhattan", "cityblock", "l1"], 1.0),
+    **dict.fromkeys(["chebyshev", "infinity"], math.inf),
+}
+METRICS = ("minkowski", *_OWN_P)
 
 # Below this, a sum of squares may have lost its smaller terms to underflow.
 SMALLEST_SAFE_SQUARES = 2.0**-900
@@ -30,7 +38,8 @@ BLOCK_CELLS = 2**15
 def distance(a: ArrayLike, b: ArrayLike, *, p: float = 2, metric: str = "minkowski") -> float:
     """The distance between two points.
 
-    `p` is any number above 0, or inf. `metric="cosine"` gives 1 - cos(angle) and does not use `p`.
+    `p` is any number above 0, or inf. `metric="cosine"` gives 1 - cos(angle). Like "euclidean", "manhattan"
+    and "chebyshev", it does not use `p`.
 
     >>> distance([0, 0], [3, 4]), distance([0, 0], [3, 4], p=1)
     (5.0, 7.0)
@@ -87,11 +96,11 @@ def lp_distances(a: Floats, b: Floats, p: float) -> Floats:
 
 
 def search_p(p: object, metric: str, width: int) -> float:
-    """The checked exponent to search with. Cosine is a Euclidean search among unit vectors."""
-    if check_choice(metric, "metric", METRICS) == "cosine":
-        check_p(p)
-        return 2.0
-    return check_p(p, width)
+    """The checked exponent to search with."""
+    if check_choice(metric, "metric", METRICS) == "minkowski":
+        return check_p(p, width)
+    check_p(p)
+    return _OWN_P[metric]
 
 
 def prepare(points: Floats, metric: str, name: str) -> Floats:
@@ -167,6 +176,7 @@ def _in_units_of_largest_gap(a: Floats, b: Floats, p: float) -> Floats:
     if p == math.inf:
         return largest
     ratios = (np.abs(gap, out=gap) / largest for gap in _gaps(a, b))
-    total = _fold(np.add, (np.square(ratio) if p == 2 else ratio**p for ratio in ratios))
-    factor = np.sqrt(total) if p == 2 else total ** (1 / p)
+    # NumPy's ** has faster routines for some processors and exponents, and they round differently.
+    total = _fold(np.add, (np.square(ratio) if p == 2 else np.float_power(ratio, p) for ratio in ratios))
+    factor = np.sqrt(total) if p == 2 else np.float_power(total, 1 / p)
     return np.where((largest == 0) | (largest == math.inf), largest, largest * factor)

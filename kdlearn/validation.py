@@ -159,12 +159,13 @@ def check_workers(workers: object, name: str = "workers") -> int:
         raise type(error)(f"{error} Use -1 for every core.") from None
 
 
-def check_result_size(byte_count: float, what: str) -> None:
+def check_result_size(byte_count: float, what: str, *, at_least: bool = False) -> None:
     """Refuse a result over MAX_RESULT_BYTES before its memory is taken."""
     if byte_count > MAX_RESULT_BYTES:
         raise ValueError(
-            f"{what} would need {byte_count / 2**30:,.1f} GiB of memory, and the limit for one result is "
-            f"{MAX_RESULT_BYTES / 2**30:g} GiB. Ask for less, or pass the rows a part at a time."
+            f"{what} would need {'at least ' * at_least}{byte_count / 2**30:,.1f} GiB of memory, and the "
+            f"limit for one result is {MAX_RESULT_BYTES / 2**30:g} GiB. Ask for less, or pass the rows a "
+            "part at a time."
         )
 
 
@@ -181,13 +182,9 @@ def _as_array(values: Any, name: str) -> NDArray[Any]:
     if type(values) is np.ndarray:
         return values
     if hasattr(values, "toarray"):
-        raise TypeError(f"{name} is a sparse matrix, which is not supported. Pass {name}.toarray().")
+        return _as_dense(values, name)
     if isinstance(values, np.ma.MaskedArray):
-        return np.where(np.ma.getmaskarray(values), np.nan, values.data)
-    # A DataFrame rounds its integer columns as it joins them to its float ones, so look first.
-    for column, dtype in enumerate(getattr(values, "dtypes", ()) if hasattr(values, "columns") else ()):
-        if getattr(dtype, "kind", "") in ("i", "u") and isinstance(dtype, np.dtype):
-            _check_exact(values.iloc[:, [column]].to_numpy(), name, first_column=column)
+        return np.where(values.mask, np.nan, values.data) if values.mask.any() else values.data
     try:
         array = np.asarray(values)
     except ValueError as error:
@@ -199,7 +196,19 @@ def _as_array(values: Any, name: str) -> NDArray[Any]:
         raise ValueError(f"Every row of {name} must hold equally many numbers, but {detail}.") from error
     if array.ndim == 0 and array.dtype.kind not in "biuf":
         raise TypeError(f"{name} must be a list or array of numbers, not {type(values).__name__}.")
+    if array.dtype == np.float64 and getattr(values, "dtype", None) != np.float64:
+        _check_exact(values, array, name)  # NumPy and pandas round whole numbers as they join them to floats.
     return array
+
+
+def _as_dense(matrix: Any, name: str) -> NDArray[Any]:
+    if (byte_count := 8 * math.prod(matrix.shape)) > MAX_RESULT_BYTES:
+        raise ValueError(
+            f"{name} is a sparse matrix of shape {matrix.shape}. With its zeros written out it would need "
+            f"{byte_count / 2**30:,.1f} GiB of memory, and the limit is {MAX_RESULT_BYTES / 2**30:g} GiB. "
+            "Use fewer rows or columns: scikit-learn's TruncatedSVD makes a few columns out of many."
+        )
+    return matrix.toarray()
 
 
 def _as_float64(array: NDArray[Any], name: str) -> Floats:
@@ -208,14 +217,15 @@ def _as_float64(array: NDArray[Any], name: str) -> Floats:
         raise ValueError(f"Complex data not supported: {name} must hold real numbers.")
     if kind in "mMV":
         raise TypeError(f"{name} holds {array.dtype} values. Turn them into plain numbers first.")
-    if kind in "iu":
-        _check_exact(array, name)
     try:
-        return array.astype(np.float64)
+        floats = array.astype(np.float64)
     except (TypeError, ValueError, OverflowError):
         for cell in np.ndindex(array.shape):
             _check_cell(array.item(cell), name, cell)
         raise
+    if kind in "iuO":
+        _check_exact(array, floats, name)
+    return floats
 
 
 def _check_cell(value: Any, name: str, cell: tuple[int, ...]) -> None:
@@ -229,19 +239,21 @@ def _check_cell(value: Any, name: str, cell: tuple[int, ...]) -> None:
         ) from None
 
 
-def _check_exact(integers: NDArray[Any], name: str, first_column: int = 0) -> None:
-    if integers.itemsize < 8 or integers.size == 0:
+def _check_exact(values: Any, floats: Floats, name: str) -> None:
+    """Refuse a whole number among the caller's values that has changed on becoming one of these floats."""
+    if (
+        floats.ndim not in (1, 2)
+        or max(floats.max(initial=0), -floats.min(initial=0)) < _LARGEST_EXACT_INTEGER
+    ):
         return
-    if max(int(integers.max()), -int(integers.min())) <= _LARGEST_EXACT_INTEGER:
-        return
-    with np.errstate(invalid="ignore"):
-        rounded = integers.astype(np.float64).astype(integers.dtype) != integers
-    if rounded.any():
-        cell = _first_cell(rounded)
-        raise ValueError(
-            f"{name} has {integers[cell]} {_describe((*cell[:-1], cell[-1] + first_column))}, which a float "
-            "would round. Subtract the same base value from that column in the points and the queries."
-        )
+    large = np.abs(floats) >= _LARGEST_EXACT_INTEGER
+    given = np.asarray(values.astype(object) if hasattr(values, "astype") else values, dtype=object)
+    for position, (value, held) in enumerate(zip(given[large], floats[large].tolist(), strict=True)):
+        if isinstance(value, int | np.integer) and int(value) != held:
+            raise ValueError(
+                f"{name} has {value} {_describe(tuple(np.argwhere(large)[position]))}, which a float would "
+                "round. Subtract the same base value from that column in the points and the queries."
+            )
 
 
 def _first_cell(mask: NDArray[np.bool_]) -> tuple[int, ...]:

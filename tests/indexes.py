@@ -1,11 +1,13 @@
 """Every index, for the suites that all of them must pass."""
 
+from contextlib import contextmanager
 from functools import partial
 
 import pytest
 
 import kdlearn as kd
 from kdlearn.search.auto import ALGORITHMS, index_class
+from kdlearn.search.fast.machinery import loader
 from kdlearn.search.products import ProductScan
 
 INDEXES = {algorithm: index_class(algorithm) for algorithm in ALGORITHMS} | {
@@ -29,6 +31,17 @@ def edited_tree(points, **options):
 
 INDEXES["edited"] = edited_tree
 INDEXES["products"] = ProductScan
+
+
+@contextmanager
+def kernels(available):
+    """Have the kernels loaded, or make it as if numba could not run."""
+    assert loader.load()
+    with pytest.MonkeyPatch.context() as patch:
+        if not available:
+            patch.setattr(loader, "_outcome", ImportError("No module named 'numba'"))
+        yield
+
 
 every_index = pytest.mark.parametrize("make_index", INDEXES.values(), ids=INDEXES)
 every_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)

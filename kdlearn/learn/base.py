@@ -49,10 +49,8 @@ class KNNBase(BaseEstimator, metaclass=ABCMeta):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store a copy of the rows `X` and their targets `y`, in place of any stored before."""
         points = check.as_table(X, "X")
-        p, workers = self._check_options(points.shape[1])
-        if self.metric == "cosine":
-            points = prepare(check.as_points(points, "X"), self.metric, "X")
-        index = GrowingIndex(index_class(self.algorithm)._of_table(points, "X", p, workers))
+        _, workers = self._check_options(points.shape[1])
+        index = GrowingIndex(index_class(self.algorithm)._of_table(points, self.metric, "X", workers))
         targets, learnt = self._encode(as_column(y, len(points)))
         validate_data(self, X, skip_check_array=True)
         self._index, self._targets, self._columns = index, targets, check.column_names(X)
@@ -76,6 +74,11 @@ class KNNBase(BaseEstimator, metaclass=ABCMeta):
         for span, block_distances, block_rows in self._neighbours(queries, k, measured=return_distance):
             distances[span], rows[span] = block_distances, block_rows
         return (distances, rows) if return_distance else rows
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_index")

@@ -16,7 +16,8 @@ from .voting import class_shares, winners
 class KNNClassifier(ClassifierMixin, KNNBase):
     """A scikit-learn classifier: the `n_neighbors` nearest rows vote.
 
-    `p` (above 0, or inf) picks the Lp distance; `metric="cosine"` compares directions instead. `weights` is
+    `p` (above 0, or inf) picks the Lp distance; `metric="cosine"` compares directions instead, and
+    "euclidean", "manhattan" and "chebyshev" stand for p = 2, 1 and inf, whatever `p` is. `weights` is
     "uniform", or "distance" for votes worth 1 / distance, with any exact matches sharing all the weight.
     `algorithm` is "auto", "brute", "kd_tree" (the compiled tree) or "textbook"; it changes only the speed.
     `n_jobs` is the most threads to use, and -1 means every core.
@@ -35,7 +36,7 @@ class KNNClassifier(ClassifierMixin, KNNBase):
 
         New classes may appear at any time. `classes` adds some to `classes_` before they have any rows.
         """
-        announced = [] if classes is None else [encode_labels(as_column(classes))[0]]
+        announced = [] if classes is None or np.size(classes) == 0 else [encode_labels(as_column(classes))[0]]
         if not self.__sklearn_is_fitted__():
             merged = _union([encode_labels(as_column(y))[0], *announced])
             self.fit(X, y)
@@ -44,7 +45,7 @@ class KNNClassifier(ClassifierMixin, KNNBase):
         points = self._as_queries(X)
         seen, codes = encode_labels(as_column(y, len(points)))
         merged = _union([self.classes_, seen, *announced])
-        self._append(points, np.searchsorted(merged, seen)[codes], self._recoded(merged))
+        self._append(points, _positions(seen, merged)[codes], self._recoded(merged))
         self.classes_ = merged
         return self
 
@@ -63,6 +64,11 @@ class KNNClassifier(ClassifierMixin, KNNBase):
             shares[span] = next(class_shares(codes, weights, class_count, [k]))
         return shares
 
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of the rows of `X` whose predicted class is the one in `y`."""
+        classes, codes = encode_labels(as_column(y))  # scikit-learn refuses numbers held as objects.
+        return super().score(X, classes[codes], sample_weight)
+
     def _encode(self, y: Labels) -> tuple[Rows, dict[str, Any]]:
         classes, codes = encode_labels(y)
         return codes, {"classes_": classes}
@@ -74,10 +80,14 @@ class KNNClassifier(ClassifierMixin, KNNBase):
         """The stored codes as positions in a list of classes that holds all the present ones."""
         if len(classes) == len(self.classes_):
             return self._targets
-        return np.searchsorted(classes, self.classes_)[self._targets]
+        return _positions(self.classes_, classes)[self._targets]
 
 
 def _union(groups: list[Labels]) -> Labels:
-    # NumPy would join numbers to texts as texts. As objects they stay apart, and the mixture is refused.
-    alike = len({group.dtype.kind == "U" for group in groups}) == 1
+    # NumPy would join numbers to texts as texts, and int64 to uint64 as floats. As objects they stay whole.
+    alike = len({group.dtype.kind for group in groups}) == 1
     return encode_labels(np.concatenate(groups, dtype=None if alike else object))[0]
+
+
+def _positions(labels: Labels, classes: Labels) -> Rows:
+    return np.searchsorted(classes, labels.astype(classes.dtype))

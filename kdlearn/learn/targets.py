@@ -22,9 +22,12 @@ def as_column(y: ArrayLike | None, row_count: int | None = None) -> Labels:
     column = np.asarray(y)
     if isinstance(y, np.ma.MaskedArray) and np.ma.is_masked(y):
         column = np.where(y.mask, np.array(None), column)
-    elif column.dtype.kind == "U" and column.ndim == 1 and isinstance(y, list | tuple):
-        # NumPy would turn a NaN or a number among texts into a text.
-        column = column if all(isinstance(label, str) for label in y) else np.array(y, dtype=object)
+    elif column.ndim == 1 and isinstance(y, list | tuple):
+        # NumPy would turn a NaN or a number among texts into a text, and very large integers into floats.
+        kind = column.dtype.kind
+        mixed = kind == "U" and not all(isinstance(label, str) for label in y)
+        if mixed or (kind == "f" and all(isinstance(label, int | np.integer) for label in y)):
+            column = np.array(y, dtype=object)
     if column.ndim == 2 and column.shape[1] == 1:
         column = column_or_1d(column, warn=True)
     if column.ndim != 1:

@@ -1,105 +1,129 @@
-"""Choosing the quickest exact search for the work in hand. The choice never changes an answer."""
+"""Choosing the quickest exact search for the job in hand. Every path gives the same bits."""
 
+import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..validation import Floats, Rows
-from . import products
 from .base import Index
-from .blocks import WORTH_A_THREAD_SECONDS
-from .fast import cache, costs
-from .fast.cache import kernels
-from .fast.price import kernels_cost_under, kernels_earned
+from .fast.machinery import loader
+from .fast.packed import PackedTree, query_cost
 from .fast.tree import FastKDTree
-from .products import ProductScan
-from .rounded import rounding_seconds
-from .scan import LinearScan
-from .split import SplitTable
+from .matches import Matches
+from .pairwise import coordinate_cost, has_kernel
+from .products import ProductScan, product_cost
+from .scan import LinearScan, RowScan, checked_copy
 from .textbook.tree import KDTree
 
-# A tree is built on trial when it would add no more than this share to the time taken without it.
-TRIAL_SHARE = 0.15
-PROBES = 7
-FEWEST_COLUMNS_TO_TRY = 6
+# A narrow table this long gets a tree even for one query, since more are likely to follow.
+LARGE_TABLE = 100_000
+# The probe builds a tree on one row in this many, and asks it this many queries.
+PROBE_STEP, PROBE_QUERIES = 16, 8
 
 
-class AutoIndex(ProductScan):
-    """An index that answers each batch by scanning, by matrix products or with the compiled tree.
+def costs(
+    n: int, d: int, m: int, k: int, p: float, compiled: bool, share: float = 1
+) -> dict[type[Index], float]:
+    """Roughly how many nanoseconds each path takes for the k nearest to m queries. For a radius, k is 0.
 
-    The tree has to be built, and its kernels loaded. Each price is paid once the time lost by doing without
-    has grown as large, in one batch or over many.
+    `compiled` says whether the kernels may be used, and `share` is the most of the points that a tree would
+    measure. The index is built once for many batches, so that is left out.
+    """
+    pair = 3 + d * (0.15 if compiled and has_kernel(p) else coordinate_cost(p))
+    found: dict[type[Index], float] = {RowScan: 3e4 + m * (n * pair + 50 * k)}
+    if p == 2 and k:
+        found[ProductScan] = 3e5 + m * product_cost(n, d, k)
+    if compiled:
+        found[FastKDTree] = m * query_cost(n, d, k, share) * (1 if has_kernel(p) else 5)
+    return found
+
+
+def choose(n: int, d: int, m: int, k: int, p: float, compiled: bool, share: float = 1) -> type[Index]:
+    """The path that costs least."""
+    found = costs(n, d, m, k, p, compiled, share)
+    return min(found, key=found.__getitem__)
+
+
+class AutoIndex(Index):
+    """An index that answers each batch with a scan, matrix products or the compiled tree.
+
+    This is what `algorithm="auto"` uses, and the index to take when in doubt: it suits few columns and many.
+    Its answers are those of the other indexes, whichever path it takes.
 
     >>> AutoIndex([[0, 0], [3, 4], [1, 0]]).query([0, 0], k=2)
     (array([0., 1.]), array([0, 2]))
     """
 
-    # Threads may race on these without harm: at worst a tree is built twice, or a little late.
-    _lost_without_tree = 0.0
-    _spent_without_tree = 0.0
-    _tree: FastKDTree | None = None
-    # How many points a query really measures, as a share of what it would if they were evenly spread.
-    _share_measured: float | None = None
+    # Threads may race on these without harm: at worst an index is built twice.
+    _paths: dict[type[Index], Index]
+    _share: float | None = None
+
+    def __len__(self) -> int:
+        return len(next(iter(self._paths.values())))
 
     def __getstate__(self) -> dict[str, Any]:
         # All else can be rebuilt, and the process that reads this may have no kernels.
-        stored = self._stored
-        return {**self._description(), "_stored": stored.copy() if isinstance(stored, SplitTable) else stored}
+        return {**self._description(), "_stored": self._table()}
 
-    def _search(self, queries: Floats, k: int, p: float, workers: int, measured: bool) -> tuple[Floats, Rows]:
-        m, n, d = len(queries), len(self), self.dimensions
-        seconds = _shared(products.seconds(m, n, d, k, measured), m, workers)
-        if self._rounded is None:
-            seconds += max(0, _shared(rounding_seconds(n, d), n, workers) - self._spent_without_tree)
-        if p != 2 or products.fallback_seconds(m, n, d, k, p) < seconds:
-            return self._fallback(m, k, p, workers)._nearest(queries, k, p, workers)
-        self._try_tree(queries, k, seconds, workers)
-        if tree := self._tree_if_quicker(seconds, m, k, p, workers):
-            return tree._nearest(queries, k, p, workers)
-        return super()._search(queries, k, p, workers, measured)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._paths = {RowScan: RowScan.around(self.__dict__.pop("_stored"))}
 
-    def _fallback(self, m: int, k: int, p: float, workers: int) -> Index:
-        seconds = products.fallback_seconds(m, len(self), self.dimensions, k, p)
-        return self._tree_if_quicker(seconds, m, k, p, workers) or super()._fallback(m, k, p, workers)
+    def _store(self, table: NDArray[Any], metric: str, name: str, workers: int) -> None:
+        self._paths = {RowScan: RowScan.around(checked_copy(table, metric, name, workers))}
 
-    def _measuring_is_slow(self, pair_count: int) -> bool:
-        compiled = is_warm() and isinstance(self._source(pair_count), np.ndarray)
-        return not compiled and super()._measuring_is_slow(pair_count)
+    def _build(self, points: Floats) -> None:
+        self._paths = {RowScan: RowScan.around(points.copy())}
 
-    def _measure_pairs(self, queries: Floats, query: Rows, rows: Rows) -> Floats:
-        source = self._source(len(rows))
-        if not (is_warm() and isinstance(source, np.ndarray)):
-            return super()._measure_pairs(queries, query, rows)
-        distances = np.empty(len(rows))
-        kernels().measure_pairs(np.ascontiguousarray(queries), query, source, rows, distances)
-        return distances
+    def _points(self) -> Floats:
+        return np.asarray(self._table(), dtype=np.float64)
 
-    def _tree_if_quicker(self, seconds: float, m: int, k: int, p: float, workers: int) -> FastKDTree | None:
-        """The tree, if it beats a search that takes `seconds` and has earned its price."""
-        n, d = len(self), self.dimensions
-        gain = seconds - _shared(m * costs.query_seconds(n, d, k, p, self._share_measured or 1), m, workers)
-        if self._tree is None:
-            self._spent_without_tree += seconds
-            self._lost_without_tree += max(gain, 0)
-            surplus = min(gain, self._lost_without_tree - costs.build_seconds(n, d))
-            if surplus > 0 and kernels_earned(surplus):
-                self._tree = FastKDTree._of_prepared(self._points())
-        return self._tree if gain > 0 else None
+    def _nearest(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
+        return self._path(queries, k, p)._nearest(queries, k, p, workers)
 
-    def _try_tree(self, queries: Floats, k: int, seconds: float, workers: int) -> None:
-        """Real tables often lie close to a surface of few dimensions. Only a trial can tell."""
-        m, n, d = len(queries), len(self), self.dimensions
-        if self._share_measured is not None or d < FEWEST_COLUMNS_TO_TRY:
-            return
-        spare = TRIAL_SHARE * (self._spent_without_tree + seconds)
-        if isinstance(self._stored, SplitTable):
-            spare -= rounding_seconds(n, d)  # Restoring the points takes about as long.
-        if kernels_cost_under(spare - costs.build_seconds(n, d) - PROBES * costs.scan_seconds(n, d, 2)):
-            tree = self._tree or FastKDTree._of_prepared(self._points())
-            effort = tree._effort(queries[:: -(-m // PROBES)], k, 2.0)
-            self._share_measured = costs.share_measured(effort, n, d, k)
-            if _shared(m * costs.query_seconds(n, d, k, 2, self._share_measured), m, workers) < seconds:
-                self._tree = tree
+    def _nearest_rows(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
+        return self._path(queries, k, p)._nearest_rows(queries, k, p, workers)
+
+    def _within(self, queries: Floats, r: float, p: float, workers: int) -> Matches:
+        return self._path(queries, 0, p)._within(queries, r, p, workers)
+
+    def _count_within(self, queries: Floats, r: float, p: float, workers: int) -> Rows:
+        return self._path(queries, 0, p)._count_within(queries, r, p, workers)
+
+    def _path(self, queries: Floats, k: int, p: float) -> Index:
+        """The index that is to answer this batch, built if need be."""
+        n, d, m = len(self), self.dimensions, len(queries)
+        if not loader.is_loaded():
+            batch = max(m, 10_000) if n >= LARGE_TABLE and query_cost(n, d, k) < n / 10 else m
+            without, compiled = (min(costs(n, d, batch, k, p, ready).values()) for ready in (False, True))
+            if loader.worth_loading(max(without - compiled, without / 20)):
+                loader.load()
+        kind = choose(n, d, m, k, p, loader.is_loaded(), self._share or 1)
+        if kind is not FastKDTree and self._share is None and k and loader.is_loaded() and min(m, n) >= 500:
+            self._share = self._probe(queries, k, p)
+            kind = choose(n, d, m, k, p, True, self._share)
+        paths = self._paths
+        if kind not in paths:
+            if issubclass(kind, RowScan):
+                paths = self._paths = {**paths, kind: kind.around(self._table())}
+            else:  # The tree has the points, so the table need not be kept.
+                paths = self._paths = {kind: kind._of_prepared(self._points())}
+        return paths[kind]
+
+    def _probe(self, queries: Floats, k: int, p: float) -> float:
+        """The share of the points that a tree measures. Real tables often lie close to a flat or curved
+        surface, where that is far less than their shape suggests. A tree on a sample errs on the high side.
+        """
+        sample, asked = self._table()[::PROBE_STEP], queries[:: len(queries) // PROBE_QUERIES]
+        tree = PackedTree(np.ascontiguousarray(sample, dtype=np.float64))
+        *_, measured = tree.nearest(np.ascontiguousarray(asked), math.ceil(k / PROBE_STEP), p, 1)
+        return max(measured, 1) / (len(asked) * len(sample))
+
+    def _table(self) -> NDArray[Any]:
+        index = [*self._paths.values()][-1]
+        return index._stored if isinstance(index, RowScan) else index._points()
 
 
 _INDEXES: dict[str, type[Index]] = {
@@ -117,19 +141,18 @@ def index_class(algorithm: str) -> type[Index]:
 
 
 def warm_up() -> None:
-    """Get the compiled kernels ready: in under a second if `is_compiled()`, and otherwise in several."""
-    kernels()
+    """Get the compiled kernels ready: in under a second if `is_compiled()`, and otherwise in several.
+
+    Where numba cannot run this does nothing, and `AutoIndex` uses NumPy.
+    """
+    loader.load()
 
 
 def is_warm() -> bool:
     """Whether this process has the compiled kernels ready."""
-    return cache.is_loaded()
+    return loader.is_loaded()
 
 
 def is_compiled() -> bool:
     """Whether `warm_up` has no compiling to do. Asking does not import numba."""
-    return cache.is_loaded() or cache.is_cached()
-
-
-def _shared(seconds: float, m: int, workers: int) -> float:
-    return min(seconds, seconds / min(workers, m) + WORTH_A_THREAD_SECONDS)
+    return loader.state() != "uncompiled"

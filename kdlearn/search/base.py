@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import validation as check
 from ..distances import METRICS, prepare, report, search_p, search_radius
 from ..validation import Floats, Rows
+from . import blocks
 from .matches import NEIGHBOUR_BYTES, Matches, by_query
 
 
@@ -19,14 +20,12 @@ class Index(ABC):
     the points. Subclasses see only checked float64 tables and Lp distances: cosine is dealt with here.
     """
 
-    _build_workers = 1
-
     def __init__(self, points: ArrayLike, *, metric: str = "minkowski") -> None:
         self.metric = check.check_choice(metric, "metric", METRICS)
-        table = check.as_points(points)
+        table = check.as_table(points, "points")
         self.dimensions: int = table.shape[1]
         self._columns = check.column_names(points)
-        self._build(prepare(table, metric, "points"))
+        self._store(table, metric, "points", check.check_workers(-1))
 
     def query(
         self, queries: ArrayLike, k: int = 1, *, p: float = 2, workers: int = -1
@@ -59,11 +58,7 @@ class Index(ABC):
         if len(table) == 0:
             return [], []
         if NEIGHBOUR_BYTES * len(table) * len(self) > check.MAX_RESULT_BYTES:
-            # A few counts expose a hopeless request at once; `gather` enforces the limit exactly.
-            sample = table[np.linspace(0, len(table) - 1, 9).astype(int)]
-            typical = np.median(self._count_within(sample, *options))
-            if (estimate := NEIGHBOUR_BYTES * len(table) * float(typical)) > 2 * check.MAX_RESULT_BYTES:
-                check.check_result_size(estimate, "The points within r")
+            self._refuse_too_many(table, *options)
         lengths, rows, counts = self._within(table, *options)
         distances = report(lengths, self.metric)
         return (distances, rows) if single else by_query(distances, rows, counts)
@@ -102,24 +97,39 @@ class Index(ABC):
         """`_nearest`, for a caller that needs only the rows. Any finite distance may be given as 0."""
         return self._nearest(queries, k, p, workers)
 
-    @classmethod
-    def _of_table(cls, table: NDArray[Any], name: str, p: float, workers: int) -> Self:
-        """An index, for searches at this p, of a table from `as_table`, whose cells are unchecked."""
-        return cls._of_prepared(check.as_points(table, name), workers)
+    def _store(self, table: NDArray[Any], metric: str, name: str, workers: int) -> None:
+        """Check the cells of a table from `as_table`, prepare it for the metric, and build on it."""
+        self._build(prepare(check.as_points(table, name), metric, name))
 
     @classmethod
-    def _of_prepared(cls, points: Floats, workers: int = 1) -> Self:
+    def _of_table(cls, table: NDArray[Any], metric: str, name: str, workers: int) -> Self:
+        """An index of a table from `as_table`, for a caller that prepares its own queries."""
+        index = cls._empty(table.shape[1])
+        index._store(table, metric, name, workers)
+        return index
+
+    @classmethod
+    def _of_prepared(cls, points: Floats) -> Self:
         """An index of points that another index has already checked."""
-        index = cls._empty(points.shape[1], workers)
+        index = cls._empty(points.shape[1])
         index._build(points)
         return index
 
     @classmethod
-    def _empty(cls, dimensions: int, workers: int) -> Self:
+    def _empty(cls, dimensions: int) -> Self:
         index = cls.__new__(cls)
         index.metric, index.dimensions, index._columns = "minkowski", dimensions, None
-        index._build_workers = workers
         return index
+
+    def _refuse_too_many(self, queries: Floats, r: float, p: float, workers: int) -> None:
+        """If a sample suggests a result over the limit, count the matches before any are listed."""
+        sample = queries[:: -(-len(queries) // 32)]
+        typical = float(self._count_within(sample, r, p, workers).mean())
+        if NEIGHBOUR_BYTES * len(queries) * typical > check.MAX_RESULT_BYTES:
+            total = 0
+            for span in blocks.spans(len(queries), len(queries) // 64):
+                total += int(self._count_within(queries[span], r, p, workers).sum())
+                check.check_result_size(NEIGHBOUR_BYTES * total, "The points within r", at_least=True)
 
     def _description(self) -> dict[str, Any]:
         """What a pickle needs besides the points."""

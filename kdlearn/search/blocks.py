@@ -2,100 +2,93 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from concurrent import futures
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from ..progress import with_progress
-from . import helpers
 
-# Sharing out a job takes about a third of this, and more if the threads have to be started.
-WORTH_A_THREAD_SECONDS = 2e-4
-# The longest that the main thread, which alone hears Ctrl-C, should spend in one call to compiled code.
-LONGEST_CALL_SECONDS = 0.2
+Result = TypeVar("Result")
+
+# Costs are rough times on one core, in nanoseconds. They decide how work is done, never what is found.
+# A smaller job than this is not worth a second thread.
+THREAD_COST = 5e5
+# NumPy's threads pass the GIL back and forth, so they need more work to pay their way.
+NUMPY_THREAD_COST = 4e6
+# The most work in one step of the progress bar.
+BLOCK_COST = 2e8
 # Few enough to stay in the cache, and enough that threads seldom wait for the GIL.
-CELLS_AT_ONCE = 2**18
+CELLS_AT_ONCE = 2**17
 
-# Does the work for one slice of the rows. It may yield at each point where it could be abandoned.
-Job = Callable[[slice], Iterable[object] | None]
+# Does the work for one slice of the rows. It yields at each point where it could be abandoned.
+Job = Callable[[slice], Iterable[object]]
 
 
-class Spans:
-    """range(total) cut into the fewest slices of at most `step`, all of about one size.
+def spans(total: int, step: int, multiple: int = 1) -> list[slice]:
+    """range(total) cut evenly into slices of at most `step`. Their number is a `multiple`, if it can be.
 
-    >>> list(Spans(10, 6))
+    >>> spans(10, 6)
     [slice(0, 5, None), slice(5, 10, None)]
     """
-
-    def __init__(self, total: int, step: int) -> None:
-        self._total, self._count = total, -(-total // max(1, step))
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __getitem__(self, part: int) -> slice:
-        return slice(self._total * part // self._count, self._total * (part + 1) // self._count)
-
-    def __iter__(self) -> Iterator[slice]:
-        return map(self.__getitem__, range(self._count))
+    count = min(total, multiple * -(-total // (max(1, step) * multiple)))
+    return [slice(total * part // count, total * (part + 1) // count) for part in range(count)]
 
 
-def share(total: int, step: int, workers: int, seconds: float) -> Spans:
-    """Slices of at most `step`, with an equal share for each worker if `seconds` of work is worth it."""
-    if workers == 1 or seconds < WORTH_A_THREAD_SECONDS:
-        return Spans(total, step)
-    rounds = -(-total // (max(1, step) * workers))
-    return Spans(total, -(-total // (rounds * workers)))
+def run(job: Job, total: int, step: int, workers: int) -> None:
+    """Do the job for all of range(total), in blocks of at most `step`. The calling thread is one worker."""
+    blocks = spans(total, step, workers)
+    queue, lock, stop = with_progress(blocks, len(blocks), "Searching"), threading.Lock(), threading.Event()
 
-
-def run(job: Job, blocks: Spans, workers: int, longest_call: float) -> None:
-    """Do the job for every block. `longest_call` is the most seconds it may take between two yields."""
-    main_thread_works = longest_call < LONGEST_CALL_SECONDS
-    if main_thread_works and len(blocks) == 1:
-        for _ in job(blocks[0]) or ():
-            pass
-        return
-    queue, lock = with_progress(blocks, len(blocks), "Searching"), threading.Lock()
-    failures: list[BaseException] = []
+    def next_block() -> slice | None:
+        with lock:
+            return next(queue, None)
 
     def work() -> None:
         try:
-            while not failures:
-                with lock:
-                    block = next(queue, None)
-                if block is None:
-                    return
-                for _ in job(block) or ():
-                    if failures:
+            for block in iter(next_block, None):
+                for _ in job(block):
+                    if stop.is_set():
                         return
-        except BaseException as failure:
-            failures.append(failure)
+        except BaseException:
+            stop.set()
+            raise
 
-    try:
-        running = [helpers.start(work) for _ in range(min(workers, len(blocks)) - main_thread_works)]
-        if main_thread_works:
+    if min(workers, len(blocks)) <= 1:
+        return work()
+    with futures.ThreadPoolExecutor(workers - 1, "kdlearn") as pool:
+        try:
+            helpers = [pool.submit(work) for _ in range(min(workers, len(blocks)) - 1)]
             work()
-        for busy in running:
-            while not (failures or busy.acquire(timeout=0.05)):
-                pass  # On Windows, Ctrl-C cannot interrupt a wait with no time limit.
-    except BaseException as interruption:
-        failures.append(interruption)
-    if failures:
-        raise failures[0]
+            for helper in helpers:
+                _result(helper)
+        finally:
+            stop.set()
 
 
 def over_table(job: Callable[[slice], object], shape: tuple[int, ...], workers: int) -> None:
     """Do a few quick NumPy passes over a table, on one block of its rows at a time."""
     n, d = shape
-    if n * d <= CELLS_AT_ONCE:
-        job(slice(0, n))
-        return
 
     def in_turn(part: slice) -> Iterator[object]:
-        for block in Spans(part.stop - part.start, CELLS_AT_ONCE // d):
+        for block in spans(part.stop - part.start, CELLS_AT_ONCE // d):
             yield job(slice(part.start + block.start, part.start + block.stop))
 
     # A long stretch for each thread, or they would queue for the same pages of fresh memory.
-    run(in_turn, share(n, n, workers, 3e-10 * n * d), workers, longest_call=0)
+    run(in_turn, n, n, workers if n * d > THREAD_COST else 1)
+
+
+def in_background(call: Callable[[], Result]) -> Result:
+    """Make a long call that cannot be cut short on another thread, so that this one can hear Ctrl-C."""
+    pool = futures.ThreadPoolExecutor(1, "kdlearn")
+    future = pool.submit(call)
+    pool.shutdown(wait=False)
+    return _result(future)
+
+
+def _result(future: futures.Future[Result]) -> Result:
+    while not futures.wait([future], timeout=0.05).done:
+        pass  # On Windows, Ctrl-C cannot interrupt a wait with no time limit.
+    return future.result()
 
 
 class _OneBlasThread:

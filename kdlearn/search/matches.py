@@ -20,7 +20,7 @@ def gather(blocks: Iterable[Matches]) -> Matches:
     kept, total = [], 0
     for block in blocks:
         total += len(block[1])
-        check_result_size(NEIGHBOUR_BYTES * total, "The points within r")
+        check_result_size(NEIGHBOUR_BYTES * total, "The points within r", at_least=True)
         kept.append(block)
     distances, rows, counts = (np.concatenate(part) for part in zip(*kept, strict=True))
     return distances, rows, counts

@@ -24,21 +24,33 @@ FARTHEST = 2.0**30
 LEAST_SPREAD, MOST_SPREAD = 2.0**-8, 2.0**20
 
 
-class RoundedPoints:
-    """A float32 table whose product with a query's factors gives the scores."""
+def rounding_error(d: int) -> float:
+    """The `error` of the proof, for d columns.
 
-    def __init__(self, points: NDArray[Any], workers: int = 1) -> None:
-        n, d = points.shape
-        # A float32 step is off by 2**-24 at most. |x|^2 goes through d steps to be made and d more in the
-        # product, and 2 x.q through d. The rest covers the coordinates, and errors made upon errors.
-        self.error = (2.25 * d + 16) * 2.0**-24
-        self.usable = self.error < 1 / 8 and self._choose_frame(points[:: -(-n // 15)])
-        if not self.usable:
-            return
+    A float32 step is off by 2**-24 at most. |x|^2 goes through d steps to be made and d more in the product,
+    and 2 x.q through d. The rest covers the coordinates, and errors made upon errors, up to a total of 1/8.
+    """
+    return (2.25 * d + 16) * 2.0**-24
+
+
+class RoundedPoints:
+    """A float32 table whose product with a query's factors gives the scores: of these rows, or of all."""
+
+    def __init__(self, points: NDArray[Any], rows: Rows | None = None, workers: int = 1) -> None:
+        n, d = len(points if rows is None else rows), points.shape[1]
+
+        def some(span: slice) -> NDArray[Any]:
+            return points[span] if rows is None else points.take(rows[span], axis=0)
+
+        def fill(span: slice) -> None:
+            self.table[span, d] = self._round(some(span), self.table[span, :d])
+
+        self._error = rounding_error(d)
+        self._choose_frame(some(slice(None, None, -(-n // 15))))
         self.table = np.empty((n + -n % WIDEST_GROUP, d + 1), dtype=np.float32)
         self.table[n:, :d], self.table[n:, d] = 0, 2.0**120
-        blocks.over_table(lambda span: self._fill(points, span), points.shape, workers)
-        self._longest = math.sqrt((1 + self.error) * float(self.table[:n, d].max()))
+        blocks.over_table(fill, (n, d), workers)
+        self._longest = math.sqrt((1 + self._error) * float(self.table[:n, d].max()))
 
     def factors(self, queries: Floats) -> tuple[Singles, Floats]:
         """What to multiply the table by, and for each query a length that is at least |q|."""
@@ -46,63 +58,47 @@ class RoundedPoints:
         squares = self._round(queries, factors[:, :-1])
         factors[:, -1] = -0.5
         factors *= -2
-        return factors, np.sqrt((1 + self.error) * squares.astype(np.float64) + 2.0**-100)
+        return factors, np.sqrt((1 + self._error) * squares.astype(np.float64) + 2.0**-100)
 
     def margins(self, scores: Singles, lengths: Floats) -> Floats:
         """How far above these scores, or any lower, the score of a point as near can be; inf if unknown."""
-        error = self.error
+        error = self._error
         # This covers underflow, and the rounding of the float64 distances that will do the ranking.
-        slack = 2.0**-26 * error * lengths * lengths + 2.0**-80
-        # No such point is longer than the x that solves x^2 - 2 x |q| - error x (x + |q|) = score + slack.
-        half, top = (1 + error) * lengths, scores + slack
+        floor = 2.0**-26 * error * lengths * lengths + 2.0**-80
+        # No such point is longer than the x that solves x^2 - 2 x |q| - error x (x + |q|) = score + floor.
+        half, top = (1 + error) * lengths, scores + floor
         x = (half + np.sqrt(np.abs(half * half + (1 - error) * top))) / (1 - error)
         longest = np.minimum(x, self._longest)
-        return np.where(x < FARTHEST / 2, slack + 2 * error * longest * (longest + lengths), np.inf)
+        proven = x < (FARTHEST / 2 if error < 1 / 8 else -math.inf)
+        return np.where(proven, floor + 2 * error * longest * (longest + lengths), np.inf)
 
-    def distances(self, rows: Rows, factors: Singles, lengths: Floats) -> tuple[Floats, Floats]:
-        """The least and most that each of these points can be from its query. Far tighter than a score."""
-        gaps = self.table.take(rows, axis=0)
-        gaps *= 2
-        gaps += factors
-        found = np.sqrt(squared_lengths(gaps[:, :-1]), dtype=np.float64) / 2
-        # The root halves the error of d steps. Then come the rounding of the two points, and underflow.
-        errors = self.error / 3 * found + 2.0**-22 * lengths + 2.0**-40
-        return found - errors, found + errors
-
-    def _choose_frame(self, sample: NDArray[Any]) -> bool:
-        """Choose the origin and the unit of length. Return whether any will serve."""
-        self._centre = np.sort(sample, axis=0)[len(sample) // 2]
-        with np.errstate(over="ignore"):
-            spreads = np.sort(np.abs(sample - self._centre).max(axis=1))
-        spread = float(spreads[len(spreads) // 2] or spreads[-1] or 1.0)
+    @np.errstate(over="ignore", under="ignore")
+    def _choose_frame(self, sample: NDArray[Any]) -> None:
+        """Choose the origin and the unit of length."""
+        self._origin = np.sort(sample, axis=0)[len(sample) // 2].astype(np.float64)
+        spreads = np.sort(np.abs(sample - self._origin).max(axis=1))
+        spread = min(max(float(spreads[len(spreads) // 2] or spreads[-1] or 1.0), 2.0**-900), 2.0**900)
         self._scale = 1.0 if LEAST_SPREAD < spread < MOST_SPREAD else 1 / spread
-        return 2.0**-900 < spread < 2.0**900
+        # Where moving the origin would hardly shorten the points, a plain copy is three times as quick.
+        near = _squared_lengths(self._origin[None]) < 3 * _squared_lengths(sample - self._origin)
+        self._moves = self._scale != 1 or 2 * np.count_nonzero(near) <= len(sample)
 
-    def _fill(self, points: NDArray[Any], span: slice) -> None:
-        self.table[span, -1] = self._round(points[span], self.table[span, :-1])
-
-    def _round(self, block: Floats, out: Singles) -> Singles:
+    @np.errstate(over="ignore", under="ignore")
+    def _round(self, block: NDArray[Any], out: Singles) -> Singles:
         """Round these points into `out`, and return their squared lengths."""
-        with np.errstate(over="ignore", under="ignore"):
-            self._move(block, out)
-            squares = squared_lengths(out)
-            if squares.max() >= FARTHEST**2:
-                np.clip(out, -FARTHEST, FARTHEST, out=out)
-                squares = squared_lengths(out)
+        if not self._moves:
+            out[...] = block
+        elif self._scale == 1:
+            np.subtract(block, self._origin, out=out, casting="same_kind")
+        else:
+            np.multiply(block - self._origin, self._scale, out=out, casting="same_kind")
+        squares = _squared_lengths(out)
+        if squares.max() >= FARTHEST**2:
+            np.clip(out, -FARTHEST, FARTHEST, out=out)
+            squares = _squared_lengths(out)
         return squares
 
-    def _move(self, block: Floats, out: Singles) -> None:
-        if self._scale == 1:
-            np.subtract(block, self._centre, out=out, casting="same_kind")
-        else:
-            np.multiply(block - self._centre, self._scale, out=out, casting="same_kind")
 
-
-def squared_lengths(points: NDArray[Any]) -> Any:
+def _squared_lengths(points: NDArray[Any]) -> Any:
     """Each row's sum of squares, added in any order. `vecdot` is quicker once a row repays a call to BLAS."""
     return np.vecdot(points, points) if points.shape[1] > 64 else np.einsum("ij,ij->i", points, points)
-
-
-def rounding_seconds(n: int, d: int) -> float:
-    """About how long it takes to round the points."""
-    return 5e-5 + n * (1e-8 + 2e-9 * d)

@@ -1,15 +1,17 @@
 """The linear scan: measure every distance, keep the smallest."""
 
-import math
 from collections.abc import Iterator
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..distances import BLOCK_CELLS, lp_distances
-from ..validation import Floats, Rows, check_result_size
+from ..distances import BLOCK_CELLS, lp_distances, prepare
+from ..validation import Floats, Rows, as_points, check_result_size
 from . import blocks
 from .base import Index
 from .matches import NEIGHBOUR_BYTES, Matches, gather
+from .pairwise import coordinate_cost, measure_all
 
 # The most coordinates to compare between two chances to hear Ctrl-C.
 MOST_COORDINATES = 2**21
@@ -35,7 +37,7 @@ class LinearScan(Index):
         distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
 
         def job(span: slice) -> Iterator[None]:
-            for first, block in self._measure(queries[span], p, fewest=4 * k):
+            for first, block in self._tiles(queries[span], p, fewest=4 * k):
                 found, found_rows = smallest(block, min(k, block.shape[1]))
                 if first:
                     both_rows = np.hstack([rows[span], found_rows + first])
@@ -44,7 +46,7 @@ class LinearScan(Index):
                 distances[span], rows[span] = found, found_rows
                 yield
 
-        self._run(job, len(queries), k, p, workers)
+        self._run(job, len(queries), p, workers)
         return distances, rows
 
     def _within(self, queries: Floats, r: float, p: float, workers: int) -> Matches:
@@ -54,46 +56,105 @@ class LinearScan(Index):
         def job(span: slice) -> Iterator[None]:
             nonlocal total
             parts = []
-            for first, block in self._measure(queries[span], p):
+            for first, block in self._tiles(queries[span], p):
                 query, columns = np.nonzero(block <= r)
                 total += len(query)
-                check_result_size(NEIGHBOUR_BYTES * total, "The points within r")
+                check_result_size(NEIGHBOUR_BYTES * total, "The points within r", at_least=True)
                 parts.append((block[query, columns], columns + first, query))
                 yield
             distances, rows, query = map(np.concatenate, zip(*parts, strict=True))
             order = np.lexsort((distances, query))  # Stable, so equal distances stay in row order.
             matches[span.start] = distances[order], rows[order], np.bincount(query, minlength=len(block))
 
-        self._run(job, len(queries), len(self), p, workers)
+        self._run(job, len(queries), p, workers)
         return gather(matches[start] for start in sorted(matches))
 
     def _count_within(self, queries: Floats, r: float, p: float, workers: int) -> Rows:
         counts = np.zeros(len(queries), dtype=np.intp)
 
         def job(span: slice) -> Iterator[None]:
-            for _, block in self._measure(queries[span], p):
+            for _, block in self._tiles(queries[span], p):
                 counts[span] += (block <= r).sum(axis=1)
                 yield
 
-        self._run(job, len(queries), 0, p, workers)
+        self._run(job, len(queries), p, workers)
         return counts
 
-    def _run(self, job: blocks.Job, query_count: int, k: int, p: float, workers: int) -> None:
-        spans = blocks.Spans(query_count, self._block_cells() // len(self))
-        # Threads here pass the GIL back and forth, so they need more work than usual to pay their way.
-        shared = seconds(query_count, len(self), self.dimensions, 1, p) > 40 * blocks.WORTH_A_THREAD_SECONDS
-        blocks.run(
-            job, spans, workers if shared else 1, longest_call=seconds(1, 4 * k, self.dimensions, k, p)
-        )
+    def _run(self, job: blocks.Job, m: int, p: float, workers: int) -> None:
+        cost = m * len(self) * (3 + self.dimensions * coordinate_cost(p))
+        blocks.run(job, m, self._block_size(), workers if cost > blocks.NUMPY_THREAD_COST else 1)
 
-    def _block_cells(self) -> int:
-        return max(1, min(BLOCK_CELLS, MOST_COORDINATES // self.dimensions))
-
-    def _measure(self, queries: Floats, p: float, fewest: int = 1) -> Iterator[tuple[int, Floats]]:
+    def _tiles(self, queries: Floats, p: float, fewest: int = 1) -> Iterator[tuple[int, Floats]]:
         """For each run of points, its first row and its distances: a row for each query."""
-        step = max(fewest, self._block_cells())
+        step = max(fewest, self._tile_size(len(queries), p))
         for first in range(0, len(self), step):
-            yield first, lp_distances(queries.T[:, :, None], self._by_axis[:, None, first : first + step], p)
+            yield first, self._measure(queries, slice(first, first + step), p)
+
+    def _block_size(self) -> int:
+        return self._tile_size(1, 2) // len(self)
+
+    def _tile_size(self, m: int, p: float) -> int:
+        return min(BLOCK_CELLS, MOST_COORDINATES // self.dimensions)
+
+    def _measure(self, queries: Floats, rows: slice, p: float) -> Floats:
+        return lp_distances(queries.T[:, :, None], self._by_axis[:, None, rows], p)
+
+
+class RowScan(LinearScan):
+    """The scan that `AutoIndex` holds. It keeps the table row by row, and uses the kernels if loaded."""
+
+    # Contiguous, and of float64 or a type that float32 holds exactly.
+    _stored: NDArray[Any]
+
+    @classmethod
+    def around(cls, table: NDArray[Any]) -> Self:
+        """A scan that shares this checked table."""
+        index = cls._empty(table.shape[1])
+        index._stored = table
+        return index
+
+    def __len__(self) -> int:
+        return len(self._stored)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self._description(), "_stored": self._stored}
+
+    def _build(self, points: Floats) -> None:
+        self._stored = points.copy()
+
+    def _points(self) -> Floats:
+        return np.asarray(self._stored, dtype=np.float64)
+
+    def _block_size(self) -> int:
+        return max(32, blocks.CELLS_AT_ONCE // len(self))  # Enough to repay rearranging the points.
+
+    def _tile_size(self, m: int, p: float) -> int:
+        in_time = blocks.BLOCK_COST / (m * self.dimensions * coordinate_cost(p))
+        return min(blocks.CELLS_AT_ONCE // m, MOST_COORDINATES // self.dimensions, int(in_time))
+
+    def _measure(self, queries: Floats, rows: slice, p: float) -> Floats:
+        points = self._stored[rows]
+        return measure_all(queries, points, p, np.empty((len(queries), len(points))))
+
+
+def checked_copy(table: NDArray[Any], metric: str, name: str, workers: int) -> NDArray[Any]:
+    """A copy of a table from `as_table`, for `RowScan`. Each block is checked while it is in the cache."""
+    copy = np.empty(
+        table.shape, np.float64 if table.dtype == np.float64 or metric == "cosine" else np.float32
+    )
+
+    def fill(span: slice) -> None:
+        copy[span] = prepare(as_points(table[span]), metric, name) if metric == "cosine" else table[span]
+        if not np.isfinite(copy[span]).all():
+            raise ValueError
+
+    try:
+        blocks.over_table(fill, table.shape, workers)
+    except ValueError:
+        pass  # Go through the whole table, so that the message names the right row.
+    else:
+        return copy
+    return prepare(as_points(table, name), metric, name)
 
 
 def smallest(block: Floats, k: int) -> tuple[Floats, Rows]:
@@ -116,9 +177,3 @@ def smallest(block: Floats, k: int) -> tuple[Floats, Rows]:
         columns = cells.reshape(-1, k) - each * block.shape[1]
         columns = columns[each, block[each, columns].argsort(axis=1, kind="stable")]
     return block[each, columns], columns
-
-
-def seconds(m: int, n: int, d: int, k: int, p: float) -> float:
-    """About how long m queries take."""
-    per_coordinate = 1e-9 if p in (1, 2, math.inf) else 2e-8
-    return 3e-5 + m * (n * (d * per_coordinate + 3e-9) + k * 5e-8)

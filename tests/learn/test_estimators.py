@@ -9,7 +9,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, parametrize_with_checks
 
 import kdlearn as kd
@@ -96,6 +96,35 @@ def test_the_callers_own_labels_come_back(labels):
     expected = labels if isinstance(labels, list) else labels.tolist()
     predicted = kd.KNNClassifier(1).fit(LINE, labels).predict(LINE).tolist()
     assert [(type(label), label) for label in predicted] == [(type(label), label) for label in expected]
+
+
+@pytest.mark.parametrize("labels", [[0, 0, 1, 1], [True, True, False, False], list("aabb")])
+def test_labels_held_as_objects_can_be_scored(labels):
+    y = np.array(labels, dtype=object)
+    assert kd.KNNClassifier(1).fit(LINE, y).score(LINE, y[[0, 1, 2, 0]]) == 0.75
+
+
+def test_a_grid_search_over_scikit_learns_metric_names():
+    wine, grid = kd.load_wine(), {"metric": ["euclidean", "manhattan", "chebyshev"]}
+    X = StandardScaler().fit_transform(wine.X) + np.random.default_rng(0).normal(0, 1e-3, wine.X.shape)
+    ours, theirs = (
+        GridSearchCV(model(1), grid).fit(X, wine.y) for model in (kd.KNNClassifier, KNeighborsClassifier)
+    )
+    np.testing.assert_allclose(ours.cv_results_["mean_test_score"], theirs.cv_results_["mean_test_score"])
+
+
+@both
+@every_algorithm
+def test_a_sparse_table_answers_as_its_dense_form(estimator, algorithm):
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(5, size=(80, 3)), rng.integers(3, size=80)
+    sparse, dense = (
+        make_pipeline(OneHotEncoder(sparse_output=choice), estimator(algorithm=algorithm))
+        .fit(X, y)
+        .predict(X)
+        for choice in (True, False)
+    )
+    np.testing.assert_array_equal(sparse, dense)
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,16 @@ def test_new_and_announced_classes():
     assert model.predict_proba([[0], [5]]).tolist() == [[0, 1, 0], [1, 0, 0]]
 
 
+@pytest.mark.parametrize("classes", [None, [], [5]])
+@pytest.mark.parametrize("first", [np.uint64, np.int64])
+@pytest.mark.parametrize("second", [np.uint64, np.int64, int])
+def test_large_whole_labels_stay_whole(classes, first, second):
+    model = kd.KNNClassifier(1).partial_fit([[0]], np.array([2**60 + 1], dtype=first), classes=classes)
+    model.partial_fit([[5]], [second(2**60 + 2)], classes=classes)
+    assert model.predict([[0], [5]]).tolist() == [2**60 + 1, 2**60 + 2]
+    assert model.classes_.dtype.kind in "iu"
+
+
 @pytest.mark.parametrize(("X", "y"), [([[1]], [3]), ([[1]], [None]), ([[1, 2]], ["b"]), ([[np.nan]], ["b"])])
 def test_refused_rows_change_nothing(X, y):
     model = kd.KNNClassifier(1).fit([[0]], ["a"])

@@ -17,6 +17,10 @@ KINDS = {
     "line": lambda x: np.sort(x[:, :1], axis=0) * np.arange(1, x.shape[1] + 1),
     "large offset": lambda x: x + 1.7e12,
     "two far clusters": lambda x: x + 1e9 * (x[:, :1] < 0.5),
+    "coded column": lambda x: np.column_stack(
+        [np.array([1e3, 2e3, 5e3])[(3 * x[:, 0]).astype(int)], x[:, 1:]]
+    ),
+    "sentinels": lambda x: np.where(x < 0.02, -9999, x),
     "one far": lambda x: np.vstack([np.full(x.shape[1], 1e300), x[1:]]),
     "outliers": lambda x: np.where(x[:, :1] < 0.02, x * 1e30, x),
     "mixed units": lambda x: x * np.logspace(8, -8, x.shape[1]),

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 import pytest
-from numba import njit
+from numba import float64
 from scipy.spatial import cKDTree
 
 import kdlearn as kd
-from kdlearn.search.fast import layout, packed, shortcut
-from kdlearn.search.fast.jit import address
-from kdlearn.search.fast.lanes import load, store
+from kdlearn.search.fast import layout, packed
+from kdlearn.search.fast import tree as fast
+from kdlearn.search.fast.machinery import jit, lanes
 from kdlearn.search.fast.metric import ROUGH_ERROR, rough_power
 from tests.search.awkward import assert_same_as_scan, draw, every_kind
 
@@ -18,7 +18,7 @@ from tests.search.awkward import assert_same_as_scan, draw, every_kind
 @every_kind
 @pytest.mark.parametrize(("d", "k", "p"), [(1, 3, 2), (2, 1, 2), (3, 10, 1), (2, 150, math.inf), (5, 40, 2)])
 def test_the_very_answers_of_the_scan(kind, d, k, p, monkeypatch):
-    monkeypatch.setattr(shortcut, "MOST_QUERIES", 1)  # So that the queries are sorted, and start from home.
+    monkeypatch.setattr(fast, "MOST_QUERIES", 1)  # So that the queries are sorted, and start from home.
     points, queries = draw(kind, 3000, d, 70)
     assert_same_as_scan(kd.FastKDTree(points), points, queries, k, p)
 
@@ -27,15 +27,12 @@ def test_the_very_answers_of_the_scan(kind, d, k, p, monkeypatch):
 @pytest.mark.parametrize("p", [0.02, 0.6, 1.5, 3, 1000])
 def test_estimated_keys_lose_no_neighbour(kind, p):
     points, queries = draw(kind, 900, 3, 10)
-    found, _ = kd.FastKDTree(points)._nearest(queries, 7, float(p), 1)
-    np.testing.assert_allclose(
-        found, kd.LinearScan(points)._nearest(queries, 7, p, 1)[0], rtol=1e-12, atol=1e-322
-    )
+    assert_same_as_scan(kd.FastKDTree(points), points, queries, 7, p)
 
 
 @pytest.mark.parametrize("kind", ["uniform", "three values", "copies", "large offset"])
 @pytest.mark.parametrize(("d", "k", "p"), [(24, 5, 1), (40, 70, 2), (700, 3, math.inf)])
-def test_wide_tables_searched_a_subtree_at_a_time(kind, d, k, p):
+def test_wide_tables(kind, d, k, p):
     points, queries = draw(kind, 100_000 // d, d, 12)
     assert_same_as_scan(kd.FastKDTree(points), points, queries, k, p)
 
@@ -62,17 +59,19 @@ def test_a_large_batch_on_threads_agrees_with_scipy(p, monkeypatch):
 def test_the_tree_is_shallow_and_small_and_keeps_every_point(kind, d):
     points, _ = draw(kind, 20_000, d, 1)
     tree = kd.FastKDTree(points)
-    nodes = tree._packed.nodes
-    assert tree._packed.height <= 12
+    nodes = tree._packed.tree.nodes
+    assert tree._packed.tree.height <= 12
     assert ((nodes["stop"] - nodes["start"])[1:] >= layout.SMALLEST_LEAF).all()
-    assert sum(np.asarray(part).nbytes for part in tree._packed.arguments) <= 16 * len(points) * (d + 1)
+    assert sum(
+        np.asarray(part).nbytes for part in (*tree._packed.tree, *tree._packed.hash_table)
+    ) <= 16 * len(points) * (d + 1)
     np.testing.assert_array_equal(tree._points(), points)
 
 
 @pytest.mark.parametrize("kind", ["uniform", "all equal", "copies", "tiny", "huge", "large offset", "line"])
 def test_a_query_measures_few_of_the_points(kind):
     points, queries = draw(kind, 100_000, 2, 20)
-    assert kd.FastKDTree(points)._effort(queries[:20], 5, 2.0) < 0.01 * points.size
+    assert packed.PackedTree(points).nearest(queries[:20], 5, 2.0, 1)[2] < 20 * 0.01 * len(points)
 
 
 @pytest.mark.parametrize("shape", [(3,), (1, 3), (5, 3)])
@@ -124,15 +123,16 @@ def test_the_shortcut_notices_each_change_from_the_call_before():
 
 
 def test_rough_powers_are_within_their_stated_error():
-    @njit
-    def powers(values, exponent):
+    def raise_all(values, exponent):
         for first in range(0, len(values), layout.LANES):
-            store(address(values, first), rough_power(load(address(values, first)), exponent))
-        return values
+            some = jit.address(values, first)
+            lanes.store(some, rough_power(lanes.load(some), exponent))
 
+    kernel = jit.njit(**jit.OPTIONS)(raise_all).compile((jit.Pointer(float64), float64))
     values = 2.0 ** np.linspace(-8, 8, 2**16)
     for exponent in (0.01, 0.37, 1.0, 2.5, 100.0):
-        error = np.log2(powers(values.copy(), exponent)) - exponent * np.log2(values)
+        kernel(powers := values.copy(), exponent)
+        error = np.log2(powers) - exponent * np.log2(values)
         assert np.abs(error).max() < ROUGH_ERROR * (1 + exponent)
 
 

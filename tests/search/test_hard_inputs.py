@@ -128,6 +128,35 @@ def test_integers_that_a_float_would_round_are_refused(make_index):
         make_index(pd.DataFrame({"level": [0.5, 1, 2], "time": nanoseconds}))
 
 
+@pytest.mark.parametrize(
+    "holder",
+    [
+        list,
+        lambda rows: np.array(rows, dtype=object),
+        lambda rows: pd.DataFrame(rows).astype({1: "Int64"}),
+        lambda rows: pd.DataFrame(rows).astype({1: object}),
+    ],
+    ids=["list", "objects", "nullable column", "object column"],
+)
+def test_such_integers_are_refused_beside_floats_too(make_index, holder):
+    base = 1_700_000_000_000_000_000
+    index = make_index(holder([[0.5, base], [1.5, base + 256]]))
+    for attempt in (make_index, index.query):
+        with pytest.raises(ValueError, match=f"{base + 1} in row 1, column 1"):
+            attempt(holder([[0.5, base], [0.5, base + 1], [0.5, base + 100]]))
+
+
+@pytest.mark.parametrize(
+    ("metric", "expected"),
+    [("euclidean", 5), ("l2", 5), ("manhattan", 7), ("cityblock", 7), ("l1", 7), ("chebyshev", 4)],
+)
+def test_a_named_metric_has_its_own_p(make_index, metric, expected):
+    index, origin = make_index([[3, 4]], metric=metric), np.zeros(2)
+    assert index.query(origin)[0] == index.query(origin, p=3)[0] == [expected]
+    assert [index.count_radius(origin, expected + extra) for extra in (-0.1, 0.0)] == [0, 1]
+    assert kd.distance([3, 4], origin, metric=metric) == expected
+
+
 @pytest.mark.parametrize("p", [0, -1, math.nan, -math.inf, "2", None, True])
 def test_bad_p(make_index, p):
     with pytest.raises((ValueError, TypeError), match="p must be"):
@@ -197,7 +226,7 @@ def test_bad_k(make_index, k, message):
         (np.zeros((2, 2, 2)), "3 dimensions"),
         ([[1j]], "real numbers"),
         ("iris.csv", "not str"),
-        (scipy.sparse.eye(2), "toarray"),
+        (scipy.sparse.eye(100_000), "74.5 GiB of memory, and the limit is 4 GiB"),
     ],
 )
 def test_bad_points(make_index, points, message):
@@ -208,8 +237,8 @@ def test_bad_points(make_index, points, message):
 def test_bad_options_and_width(make_index):
     with pytest.raises(ValueError, match="3 in queries and 2 in the stored points"):
         make_index(SQUARE).query([1, 2, 3])
-    with pytest.raises(ValueError, match="'minkowski', 'cosine', not 'manhattan'"):
-        make_index(SQUARE, metric="manhattan")
+    with pytest.raises(ValueError, match="'minkowski', 'cosine', .* not 'taxi'"):
+        make_index(SQUARE, metric="taxi")
     with pytest.raises(ValueError, match="workers"):
         make_index(SQUARE).query([0, 0], workers=0)
 
@@ -238,6 +267,14 @@ def test_columns_in_another_order_are_refused(make_index):
     for swapped in (table[["b", "a"]], table[["b", "a"]].iloc[1]):
         with pytest.raises(ValueError, match=r"must be \['a', 'b'\]"):
             index.query(swapped)
+
+
+def test_only_a_true_count_refuses_a_radius(make_index, monkeypatch):
+    monkeypatch.setattr(validation, "MAX_RESULT_BYTES", 16 * 2600)
+    queries = np.where(np.arange(257) % 4 == 0, 0.0, 9.0)[:, None]
+    for batch in (queries, queries[:128]):  # Evenly spaced samples of these fall on the cluster alone.
+        rows = make_index(rng().random((40, 1))).query_radius(batch, 2)[1]
+        assert sum(map(len, rows)) == 40 * (batch == 0).sum()
 
 
 def test_a_result_too_large_is_refused(make_index, monkeypatch):

@@ -90,15 +90,23 @@ def test_ctrl_c_ends_a_long_batch_and_its_threads(index_class, n, d, m, p, worke
 def test_ctrl_c_is_heard_during_one_call_that_cannot_be_cut_short():
     released = threading.Event()
 
-    def job(_):
+    def call():
         _thread.interrupt_main()
         released.wait()
 
     with pytest.raises(KeyboardInterrupt):
-        blocks.run(job, blocks.Spans(1, 1), workers=1, longest_call=10)
+        blocks.in_background(call)
     released.set()
 
 
 def test_an_error_on_another_thread_reaches_the_caller():
+    failed = threading.Event()
+
+    def job(_):
+        if threading.current_thread() is not threading.main_thread():
+            failed.set()
+            raise ZeroDivisionError
+        yield failed.wait()
+
     with pytest.raises(ZeroDivisionError):
-        blocks.run(lambda span: [1 / (span.start - 5)], blocks.Spans(9, 1), workers=2, longest_call=10)
+        blocks.run(job, 9, 1, workers=2)

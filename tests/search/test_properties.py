@@ -1,6 +1,7 @@
 import numpy as np
 from hypothesis import assume, given, settings
 
+import kdlearn as kd
 from tests import oracle
 from tests.indexes import every_index
 from tests.search.properties import assert_exact, assert_right_to_rounding, searches
@@ -22,6 +23,16 @@ def test_other_p_is_right_to_rounding(make_index, case):
     assert_right_to_rounding(index, query, k, true_distances, p)
     distances, rows = index.query(query, k, p=p)
     assert (distances >= np.abs(points[rows] - query).max(axis=1)).all()
+
+
+@every_index
+@settings(max_examples=40)
+@given(case=searches(ps=(0.25, 0.5, 1 / 3, 1.5, 3, 7, 1000)))
+def test_other_p_gives_the_scans_very_bits(make_index, case):
+    points, queries, k, p = case
+    np.testing.assert_equal(
+        make_index(points).query(queries, k, p=p), kd.LinearScan(points).query(queries, k, p=p)
+    )
 
 
 @every_index

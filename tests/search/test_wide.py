@@ -5,22 +5,23 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import kdlearn as kd
-from kdlearn.search import products, scan
+from kdlearn.search import candidates, cells, products, scan
 from kdlearn.search.products import ProductScan
 from kdlearn.search.rounded import RoundedPoints
-from kdlearn.search.split import SplitTable
 from tests import oracle
+from tests.indexes import kernels
 from tests.search.awkward import assert_same_as_scan, draw, every_kind
 
 
 @every_kind
 @pytest.mark.parametrize(("n", "d", "k"), [(2500, 2, 1), (2500, 20, 9), (700, 100, 60), (70, 9, 70)])
 def test_the_very_answers_of_the_scan(kind, n, d, k, monkeypatch):
-    monkeypatch.setattr(products, "TILE_POINTS", 512)
-    monkeypatch.setattr(products, "TILE_SCORES", 2**12)
+    monkeypatch.setattr(candidates, "TILE_SCORES", 2**12)
+    monkeypatch.setattr(candidates, "MOST_LISTED", 2**10)
+    monkeypatch.setattr(products, "MOST_QUERIES", 10)
     points, queries = draw(kind, n, d, 12)
     assert_same_as_scan(ProductScan(points), points, queries, k, 2)
 
@@ -31,56 +32,74 @@ def test_gaps_far_too_small_for_float32_still_decide():
     radii = 1 + 1e-12 * rng.permutation(200)
     shell = directions / np.linalg.norm(directions, axis=1, keepdims=True) * radii[:, None]
     points = np.vstack([shell, 3 * shell])
-    for index in (ProductScan(points), ProductScan._of_table(points, "X", 2, 1)):
-        for search in (index._nearest, index._nearest_rows):
-            np.testing.assert_array_equal(search(np.zeros((1, 300)), 20, 2, 1)[1][0], radii.argsort()[:20])
+    index = ProductScan(points)
+    for search in (index._nearest, index._nearest_rows):
+        np.testing.assert_array_equal(search(np.zeros((1, 300)), 20, 2, 1)[1][0], radii.argsort()[:20])
 
 
-@pytest.mark.parametrize("kind", ["uniform", "large offset", "one far", "outliers", "tiny", "huge", "tenths"])
-def test_products_serve_without_a_plain_scan(kind, monkeypatch):
-    points, queries = draw(kind, 3000, 30, 20)
-    ordinary = queries[:20][np.abs(queries[:20]).max(axis=1) < 10 * np.median(points)]
-    monkeypatch.delattr(ProductScan, "_fallback")
-    assert ProductScan(points).query(ordinary, 5)[1].shape == (len(ordinary), 5) > (10, 5)
+DIRT = {
+    "clean": lambda x, u: x,
+    "coded column": lambda x, u: np.column_stack([np.array([1e3, 2e3, 5e3])[(3 * u).astype(int)], x[:, 1:]]),
+    "zero rows": lambda x, u: np.where(u[:, None] < 0.05, 0, x),
+    "sentinels": lambda x, u: np.column_stack([np.where(u < 0.3, -9999, x[:, 0]), x[:, 1:]]),
+    "far clusters": lambda x, u: x + 100 * (u[:, None] < 0.5),
+    "unscaled column": lambda x, u: np.column_stack([1e6 * u, x[:, 1:]]),
+    "large offset": lambda x, u: x + 1.7e12,
+    "tiny": lambda x, u: x * 1e-200,
+    "huge": lambda x, u: x * 1e200,
+    "one far": lambda x, u: np.vstack([x[:-1], np.full(x.shape[1], 1e300)]),
+}
 
 
-@pytest.mark.parametrize(
-    ("kind", "rounding"),
-    [
-        *((kind, RoundedPoints) for kind in ["uniform", "two far clusters", "mixed units", "large offset"]),
-        *((kind, SplitTable) for kind in ["uniform", "tenths"]),
-    ],
-)
-def test_scores_and_distances_are_within_their_proven_bounds(kind, rounding):
+@pytest.mark.parametrize("dirt", DIRT)
+@pytest.mark.parametrize("n", [1500, 6000])
+def test_a_dirty_table_leaves_few_distances_to_measure(dirt, n, monkeypatch):
+    rng, measured = np.random.default_rng(0), []
+    queries, points = np.split(DIRT[dirt](rng.normal(size=(n + 20, 300)), rng.random(n + 20)), [20])
+
+    def counting(*arguments, measure=candidates.measure_pairs):
+        measured.append(len(arguments[1]))
+        return measure(*arguments)
+
+    monkeypatch.setattr(candidates, "measure_pairs", counting)
+    np.testing.assert_equal(ProductScan(points).query(queries, 7), kd.LinearScan(points).query(queries, 7))
+    assert sum(measured) < 4 * 7 * len(queries)
+
+
+@pytest.mark.parametrize("kind", ["uniform", "tenths", "two far clusters", "mixed units", "large offset"])
+def test_a_nearer_points_score_is_within_the_proven_margin(kind):
     points, queries = draw(kind, 32, 50, 3)
-    rounded = rounding(points, 1)
-    scale = Fraction(getattr(rounded, "_scale", 1))
+    rounded = RoundedPoints(points)
     for query, factors, length in zip(queries, *rounded.factors(queries), strict=True):
         exact = [
             sum((Fraction(x) - Fraction(q)) ** 2 for x, q in zip(point, query, strict=True))
             for point in points
         ]
         scores = (rounded.table @ factors)[sorted(range(32), key=exact.__getitem__)]
-        margins = rounded.margins(scores, length)
-        assert (np.maximum.accumulate(scores) <= scores + margins).all()
-        if np.isfinite(margins).all():
-            for square, least, most in zip(
-                exact, *rounded.distances(np.arange(32), factors, length), strict=True
-            ):
-                assert max(least, 0) ** 2 <= square * scale**2 <= most**2
+        assert (np.maximum.accumulate(scores) <= scores + rounded.margins(scores, length)).all()
 
 
 @every_kind
-@pytest.mark.parametrize("split", [True, False])
-@pytest.mark.parametrize(("n", "d", "k"), [(2500, 3, 4), (1500, 20, 9), (300, 250, 60)])
-def test_rows_found_without_distances_are_the_scans(kind, split, n, d, k, monkeypatch):
-    monkeypatch.setattr(products, "FEWEST_COLUMNS_TO_SPLIT", 1 if split else 1000)
-    monkeypatch.setattr(products, "FEWEST_CELLS_TO_SPLIT", 1)
+@pytest.mark.parametrize("compiled", [True, False])
+@pytest.mark.parametrize(("n", "d", "k"), [(5000, 3, 4), (1500, 20, 9), (300, 250, 60)])
+def test_rows_found_without_distances_are_the_scans(kind, compiled, n, d, k):
     points, queries = draw(kind, n, d, 12)
-    distances, rows = ProductScan._of_table(points, "X", 2, 2)._nearest_rows(queries, k, 2, 2)
+    with kernels(compiled):
+        distances, rows = ProductScan(points)._nearest_rows(queries, k, 2, 2)
     expected, expected_rows = kd.LinearScan(points)._nearest(queries, k, 2, 1)
     np.testing.assert_array_equal(rows, expected_rows)
     np.testing.assert_array_equal(np.isinf(distances), np.isinf(expected))
+
+
+def test_copies_are_counted_in_row_order():
+    points = np.random.default_rng(0).integers(3, size=(2000, 4)).astype(float)
+    expected = [(points[:row] == points[row]).all(axis=1).sum() for row in range(len(points))]
+    assert cells.count_copies(points).tolist() == expected
+
+
+def test_rows_that_only_share_a_hash_are_not_copies(monkeypatch):
+    monkeypatch.setattr(cells, "_hashes", lambda points: np.ones(len(points)))
+    assert not cells.count_copies(np.arange(600.0).reshape(-1, 2)).any()
 
 
 @pytest.mark.parametrize(
@@ -98,10 +117,11 @@ def test_memory_is_a_bounded_block(kind, index_class):
 
 
 def test_blas_gets_its_threads_back():
-    before = threadpool_info()
     points, queries = draw("uniform", 500, 30, 20)
-    ProductScan(points).query(queries)
-    assert threadpool_info() == before
+    with threadpool_limits(2, user_api="blas"):  # Whatever an earlier test may have left.
+        before = threadpool_info()
+        ProductScan(points).query(queries, workers=1)
+        assert threadpool_info() == before
 
 
 @pytest.mark.parametrize("cells", [1, 7, 64, 2**15])

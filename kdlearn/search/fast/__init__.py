@@ -1,15 +1,12 @@
 """The compiled kd-tree. Read it in this order.
 
-1. `layout`: the four arrays that are the tree.
-2. `build`, then `planes`: how they are filled.
-3. `walk`: the one search loop. It uses `metric` for distances, and `shortlist`, `limits` and `sorting` for
-   the k best.
-4. `search` and `order`: a batch of queries, in tree order.
-5. `repeats` and `places`: tables in which many points are equal.
-6. `tree`, `packed`, `shortcut`, `costs` and `price`: the Python around the kernels.
+1. `layout`: the arrays that are the tree.
+2. `query`: the k-nearest loop, `search`, and the loop that counts within a radius.
+3. `metric`, `topk` and `sorting`: measuring points and boxes, keeping the k best, and putting them in order.
+4. `build`: how the arrays are filled.
+5. `duplicates`: tables in which many points are equal.
+6. `packed` and `tree`: the Python around the compiled functions, which are called kernels.
 
-`pairs` lends the tree's distances to `pairwise_distances` and `ProductScan`.
-
-The rest is machinery. `lanes` and `coarse` let numba work on 16 numbers at once, and `jit`, `kernels` and
-`cache` compile it all.
+`machinery` compiles them. To read them you need just two of its words. `address(array, i)` is `array[i:]`,
+and `load(array)` is `array[:16]`, held in the processor's registers, where arithmetic acts on all 16 lanes.
 """

@@ -1,21 +1,7 @@
-"""How the compiled tree lies in memory: four flat arrays, and no Python objects.
+"""How the compiled tree lies in memory: a few flat arrays, and no Python objects.
 
 The tree is cut by planes like any kd-tree, but about four rounds of cuts make one node. So a node has up to
 LANES children, and the distances to all their boxes are measured at once.
-
-nodes        One NODE record each. The root is node 0, and siblings are neighbours.
-rows         The points' row numbers, arranged so that a node owns rows[start:stop].
-coordinates  The points, leaf after leaf. Within a leaf come all the x, then all the y, and so on, so
-             that one instruction can load the same coordinate of several points.
-boxes        The smallest box around each node's points, family after family. Within a family come all
-             the lowest x, all the highest x, all the lowest y, and so on.
-
-A table with many equal points has a few more, which `repeats` explains. Otherwise they are empty.
-
-next_equal   For each row, the next row that has the same point, or NO_ROW.
-rows_before  For each position in `rows`, how many rows the positions before it stand for.
-shared       A row-by-row copy of the places that hold several rows. `heads` has the lowest row of each, and
-             `slots` is a hash table for finding them.
 """
 
 from typing import Any, NamedTuple
@@ -32,49 +18,54 @@ MAX_POINTS = NO_ROW = 2**31 - 1
 
 NODE = np.dtype(
     [
-        ("first_child", np.uint32),
+        ("first_child", np.int32),
         ("children", np.int32),
         ("start", np.int32),
         ("stop", np.int32),
-        ("parent", np.uint32),
+        ("parent", np.int32),
         ("depth", np.int32),
     ]
 )
-ROOT = 0
-
-# For each node on its path a search keeps a frame. It has these parts, at these offsets in floats: for each
-# child a key, the key of its far corner and a ticket; then the lowest ticket unused, and the first child.
-FAR_KEYS, TICKETS, NEXT, FAMILY, FRAME = LANES, 2 * LANES, 3 * LANES - 2, 3 * LANES - 1, 3 * LANES
-# Passed as k, to count the points within the radius and keep none.
-COUNT = 0
-# The lower half of a spot on the shortlist.
-POSITION = 0xFFFFFFFF
+ROOT, NO_NODE = 0, -1
 
 
 class Tree(NamedTuple):
-    """The arrays as the kernels pass them around: all but `nodes` are bare pointers."""
+    """The arrays, and the few numbers that describe them."""
 
+    # One NODE record each. Siblings are neighbours.
     nodes: Any
+    # The smallest box around each node's points, family after family. Within a family come all the lowest x,
+    # all the highest x, all the lowest y, and so on.
     boxes: Any
+    # The points' row numbers, arranged so that a node owns rows[start:stop].
     rows: Any
+    # The points, leaf after leaf. Within a leaf come all the x, then all the y, and so on, so that one
+    # instruction can load the same coordinate of several points.
     coordinates: Any
+    # These two are empty unless the tree holds equal points only once, as `duplicates` explains.
+    # For each row, the next row that has the same point, or NO_ROW.
     next_equal: Any
+    # For each position in `rows`, how many rows the positions before it stand for.
     rows_before: Any
-    has_repeats: bool
+    d: int
+    height: int
+    # False if many boxes are so large or so small that their squared distances would be inf or 0.
+    squares_are_safe: bool
 
 
-class Shortlist(NamedTuple):
-    """Where a search keeps its candidates, and where their exact distances and rows end up."""
+class HashTable(NamedTuple):
+    """The points that occur more than once, the lowest row of each, and the slots that find them."""
 
-    k: int
-    keys: Any
-    spots: Any  # A leaf's number in the upper 32 bits, and a position in `rows` in the lower.
-    spare: Any
-    distances: Any
-    rows: Any
+    points: Any
+    first_rows: Any
+    slots: Any
+
+
+# For each node on its path a search keeps a frame of floats: a key for each child, then at these offsets the
+# key that was last taken and the number of the first child.
+LAST_TAKEN, FIRST_CHILD, FRAME = LANES, LANES + 1, LANES + 2
 
 
 def scratch_size(k: int, n: int, height: int) -> int:
-    """The floats that a search needs: a leaf's keys, the frames, and five times the longest shortlist."""
-    longest = 4 * k + 2 * LEAF_SIZE
-    return LEAF_SIZE + FRAME * height + 5 * ((longest if longest < n else n) + LANES)
+    """The floats that a search needs: the frames, a leaf's keys, and five times the longest shortlist."""
+    return FRAME * height + LEAF_SIZE + 5 * (min(4 * k + 2 * LEAF_SIZE, n) + LANES)

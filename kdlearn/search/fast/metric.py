@@ -1,6 +1,7 @@
 """Distances in two steps: a cheap key rules most points out, and only the rest are measured exactly."""
 
 import math
+import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -8,9 +9,9 @@ import numpy as np
 from numba import intp
 
 from ...distances import SMALLEST_SAFE_SQUARES
-from .jit import address, helper, inline, seldom_called, short_loops
-from .lanes import from_high_bits, high_bits, load
-from .layout import Tree
+from .layout import LANES, Tree
+from .machinery.jit import address, helper, inline, seldom_called, short_loops
+from .machinery.lanes import at_most, first_bits, from_high_bits, high_bits, load, store
 
 # The kinds of key: the squared distance (p = 2), the distance (p = 1, p = inf), or a close guess (any p).
 SQUARES, SUM, LARGEST, ESTIMATE = range(4)
@@ -19,16 +20,17 @@ SQUARES, SUM, LARGEST, ESTIMATE = range(4)
 ROUGH_ERROR = 3e-4
 # They take any smaller number to be this.
 TINY = 2.0**-1000
+LARGEST_FLOAT = sys.float_info.max
 
 
 class Metric(NamedTuple):
-    """How to measure. A key is within a factor `slack`, give or take `fuzz`, of what the distance implies."""
+    """How to measure. A key is what the distance implies, to within a factor and then an absolute error."""
 
     d: int
     p: float
     kind: int
-    slack: float
-    fuzz: float
+    error_factor: float
+    absolute_error: float
 
 
 @inline
@@ -124,20 +126,20 @@ def key_of(distance: float, metric: Metric) -> float:
 
 
 @inline
-def beyond(key: float, metric: Metric) -> float:
-    """A limit: any point with a key above it is certainly farther than one with this key."""
-    return (key + 2 * metric.fuzz) * metric.slack * metric.slack
+def upper_bound(key: float, metric: Metric) -> float:
+    """Any point with a key above it is certainly farther than one with this key."""
+    return (key + 2 * metric.absolute_error) * metric.error_factor * metric.error_factor
 
 
 @inline
-def within(key: float, metric: Metric) -> float:
-    """A limit: any point with a key up to it is certainly no farther than one with this key."""
-    return min(key, 1e308) / metric.slack - metric.fuzz
+def lower_bound(key: float, metric: Metric) -> float:
+    """Any point with a key up to it is certainly no farther than one with this key."""
+    return min(key, 1e308) / metric.error_factor - metric.absolute_error
 
 
 @inline
 def exact_distance(key: float, tree: Tree, leaf: int, position: int, query: Any, metric: Metric) -> float:
-    """What `distances.lp_distance` gives, to the last bit, for a point whose key is known."""
+    """What `distances.lp_distance` gives, to the last bit, for a leaf's point whose key is known."""
     if metric.kind == SQUARES and SMALLEST_SAFE_SQUARES <= key < math.inf:
         return math.sqrt(key)
     if metric.kind == SUM or metric.kind == LARGEST:
@@ -165,3 +167,43 @@ def lp_distance(point: Any, stride: int, query: Any, d: int, p: float) -> float:
         ratio = abs(point[axis * stride] - query[axis]) / largest
         total += ratio * ratio if p == 2 or ratio == 1 else ratio**p
     return largest * (math.sqrt(total) if p == 2 else total ** (1 / p))
+
+
+def measure_all(queries: Any, points: Any, d: int, p: float, distances: Any, tile: Any) -> None:
+    """A kernel: the table of all distances, for p = 1, 2 or inf and at least LANES points.
+
+    The points pass through `tile` a few at a time, arranged like a leaf. It has room for LANES or more.
+    """
+    short_loops()
+    n, metric = len(points) // d, metric_for(d, p, p == 2)
+    width = min(n, len(tile) // d)
+    for next_point in range(0, n, width):
+        start = min(next_point, n - width)  # The last few overlap those before, to fill the lanes.
+        for column in range(width):
+            for axis in range(d):
+                tile[axis * width + column] = points[(start + column) * d + axis]
+        for row in range(len(queries) // d):
+            query = address(queries, row * d)
+            for next_column in range(0, width, LANES):
+                column = min(next_column, width - LANES)
+                some, out = address(tile, column), address(distances, row * n + start + column)
+                keys = point_keys(some, some, width, query, metric)
+                store(out, np.sqrt(keys) if metric.kind == SQUARES else keys)
+                safe = at_most(keys, LARGEST_FLOAT) & ~at_most(keys, SMALLEST_SAFE_SQUARES)
+                if metric.kind == SQUARES and safe != first_bits(LANES):
+                    for lane in range(LANES):
+                        if not safe >> lane & 1:
+                            out[lane] = lp_distance(address(some, lane), width, query, d, p)
+
+
+def measure_pairs(queries: Any, which: Any, points: Any, rows: Any, d: int, distances: Any) -> None:
+    """A kernel: the Euclidean distance from each queries[which[i]] to points[rows[i]]."""
+    short_loops()
+    for pair in range(len(distances)):
+        query, point = address(queries, d * which[pair]), address(points, d * rows[pair])
+        squares = 0.0
+        for axis in range(d):
+            gap = point[axis] - query[axis]
+            squares += gap * gap
+        safe = SMALLEST_SAFE_SQUARES <= squares < math.inf
+        distances[pair] = math.sqrt(squares) if safe else lp_distance(point, intp(1), query, d, 2.0)

@@ -1,142 +1,179 @@
-"""The tree's arrays, and the Python side of every call to the kernels."""
+"""The tree's arrays, and the Python side of building and searching them."""
 
-from collections.abc import Generator, Iterator
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...validation import Floats, Rows
 from .. import blocks
-from . import costs
-from .cache import kernels
-from .layout import LANES, LEAF_SIZE, MAX_POINTS, NO_ROW, NODE, ROOT, SMALLEST_LEAF, scratch_size
-from .places import find_places
+from .layout import (
+    LANES,
+    MAX_POINTS,
+    NO_ROW,
+    NODE,
+    SMALLEST_LEAF,
+    HashTable,
+    Tree,
+    scratch_size,
+)
+from .machinery.loader import kernels
 
 # Queries are sorted this many at a time, which bounds the memory that sorting takes.
 MOST_QUERIES = 2**17
 FEWEST_WORTH_SORTING = 64
-# About half of what a core keeps in its own cache.
-CACHED_COORDINATES = 2**15
 # With more boxes than this of a size that cannot be squared, a slower kind of key takes over.
 MOST_EXTREME_BOXES = 32
-
-NO_FLOATS, NO_ROWS = np.empty(0), np.empty(0, dtype=np.intp)
-
-
-class Request(NamedTuple):
-    """What to search for, and the flat arrays that receive the answers. See `search.search`."""
-
-    p: float
-    radius: float
-    k: int
-    ends: Rows
-    distances: Floats
-    rows: Rows
+# Draw 5 sqrt(n) rows at random, putting each back. If a typical row's point occurs c times, about 12.5 c of
+# them repeat an earlier draw. Chains pay from about c = 2.5.
+FEWEST_REPEATS = 30
+_DRAWS = np.random.default_rng(0).random(2**14)
+_NONE = np.empty(0, dtype=np.int32)
 
 
 class PackedTree:
-    """The arrays that `layout` describes."""
-
-    # How many points the last batch measured, as a share of what it would if they were evenly spread.
-    share_measured: float | None = None
+    """The arrays that `layout` describes, for a contiguous table of points."""
 
     def __init__(self, points: Floats) -> None:
-        self.row_count, self.d = points.shape
-        if self.row_count > MAX_POINTS:
-            raise ValueError(f"FastKDTree holds at most {MAX_POINTS:,} points, not {self.row_count:,}.")
-        seconds = costs.build_seconds(*points.shape)
-        blocks.run(lambda _: self._fill(np.ascontiguousarray(points)), blocks.Spans(1, 1), 1, seconds)
-
-    def _fill(self, points: Floats) -> None:
-        places, d = find_places(points), self.d
-        n = self.n = len(places.rows)
-        most_nodes = 2 * (n // SMALLEST_LEAF) + 2
+        n, d = points.shape
+        if n > MAX_POINTS:
+            raise ValueError(f"FastKDTree holds at most {MAX_POINTS:,} points, not {n:,}.")
+        chains = chain_equal(points) if has_many_duplicates(points) else None
+        rows = chains.first_rows if chains else np.arange(n, dtype=np.int32)
+        most_nodes = 2 * (len(rows) // SMALLEST_LEAF) + 2
         nodes, boxes = np.empty(most_nodes, NODE), np.empty(most_nodes * 2 * d)
-        self.rows, self.next_equal, self.coordinates = places.rows, places.next_equal, np.empty(n * d + LANES)
-        scratch = np.empty(most_nodes, np.int32), np.empty(n, np.int32)
-        sizes = kernels().build(points, nodes, boxes, self.rows, self.coordinates, *scratch)
-        node_count, self.height, extreme_boxes = sizes
-        self.coordinates[n * d :] = 0
-        nodes.resize(node_count, refcheck=False)
-        self.nodes, self.boxes = nodes, np.concatenate([boxes[: node_count * 2 * d], np.zeros(LANES)])
-        self.arguments = (
-            *(self.nodes, self.boxes, self.rows, self.coordinates),
-            *(self.next_equal, places.rows_before(), *places.shared(points)),
-            *(d, self.height, extreme_boxes <= MOST_EXTREME_BOXES),
-        )
+        coordinates = np.empty(len(rows) * d + LANES)
+        unbuilt = Tree(nodes, boxes, rows, coordinates, _NONE, _NONE, d, 0, True)
+        scratch = np.empty(most_nodes, np.int32), np.empty(len(rows), np.int32)
+        node_count, height, extreme_boxes = kernels().build(points, unbuilt, *scratch)
+        coordinates[-LANES:] = 0
+        nodes, boxes = nodes[:node_count].copy(), np.append(boxes[: node_count * 2 * d], np.zeros(LANES))
+        next_equal, rows_before, self.hash_table = _NONE, _NONE, HashTable(np.empty(0), _NONE, _NONE)
+        if chains:
+            copies = chains.copies[rows]
+            next_equal, rows_before = chains.next_equal, np.append(0, copies).cumsum(dtype=np.int32)
+            repeated = points.take(rows[copies > 1], axis=0)
+            self.hash_table = HashTable(repeated, rows[copies > 1], chain_equal(repeated, slots_each=3).slots)
+        safe = extreme_boxes <= MOST_EXTREME_BOXES
+        self.tree = Tree(nodes, boxes, rows, coordinates, next_equal, rows_before, d, height, safe)
+        self.row_count, self.kernel = n, partial(kernels().nearest, self.tree, self.hash_table)
 
     def points(self) -> Floats:
         """The points in row order."""
-        leaves = self.nodes[self.nodes["children"] == 0]
-        starts = np.sort(leaves["start"]).astype(np.intp)
-        sizes = np.diff(starts, append=self.n)
-        firsts, strides = np.repeat(starts * (self.d - 1), sizes) + np.arange(self.n), np.repeat(sizes, sizes)
+        tree, held = self.tree, len(self.tree.rows)
+        starts = np.sort(tree.nodes["start"][tree.nodes["children"] == 0]).astype(np.intp)
+        sizes = np.diff(starts, append=held)
+        firsts, strides = np.repeat(starts * (tree.d - 1), sizes) + np.arange(held), np.repeat(sizes, sizes)
         last_equal = np.arange(self.row_count)
-        np.copyto(last_equal[: len(self.next_equal)], self.next_equal, where=self.next_equal != NO_ROW)
+        np.copyto(last_equal[: len(tree.next_equal)], tree.next_equal, where=tree.next_equal != NO_ROW)
         while not np.array_equal(last_equal, farther := last_equal[last_equal]):
             last_equal = farther
-        points, rows = np.empty((self.row_count, self.d)), last_equal[self.rows]
-        for axis in range(self.d):
-            points[rows, axis] = self.coordinates[firsts + axis * strides]
+        points, rows = np.empty((self.row_count, tree.d)), last_equal[tree.rows]
+        for axis in range(tree.d):
+            points[rows, axis] = tree.coordinates[firsts + axis * strides]
         return points[last_equal]
 
-    def search(self, queries: Floats, request: Request, workers: int, counts: Rows = NO_ROWS) -> int:
-        """Fill the request's arrays, or the counts. Return about how many coordinates were read."""
-        m, flat = len(queries), queries.ravel()
-        p, radius, k, ends, *answers = request
-        total_effort = 0
+    def nearest(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows, int]:
+        """The distances and rows of the k nearest, and how many points were measured to find them."""
+        distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
 
-        def through(order: Rows, homes: Rows, root: int, found: Rows) -> Generator[None, None, int]:
-            nonlocal total_effort
-            scratch, spent = np.empty(scratch_size(k, self.row_count, self.height)), 0
-            while len(order):
-                done, effort, _ = kernels().search(
-                    *self.arguments, order, homes, root, p, k, ends, radius, found, flat, *answers, scratch
-                )
-                order, homes, spent = order[done:], homes[done:], spent + effort
-                total_effort += effort
-                yield
-            return spent
+        def search(span: slice, order: Rows, homes: Rows) -> tuple[int, int]:
+            starts = np.arange(span.start * k, (span.stop + 1) * k, k)
+            return self.kernel(
+                order, homes, p, math.inf, starts, queries[span], distances, rows, self._scratch(k)
+            )
+
+        return distances, rows, self._run(search, queries, k, workers)
+
+    def count(self, queries: Floats, r: float, p: float, workers: int) -> Rows:
+        """How many rows lie within r of each query."""
+        counts = np.empty(len(queries), dtype=np.intp)
+
+        def search(span: slice, order: Rows, homes: Rows) -> tuple[int, int]:
+            stack = np.empty(LANES * self.tree.height, dtype=np.intp)
+            return kernels().count(self.tree, order, homes, p, r, queries[span], counts[span], stack)
+
+        self._run(search, queries, 1, workers)
+        return counts
+
+    def within(self, queries: Floats, r: float, counts: Rows, p: float, workers: int) -> tuple[Floats, Rows]:
+        """The points within r, end to end. Given their counts, that is a search with a k for each query."""
+        starts, most = np.append(0, counts).cumsum(), int(counts.max())
+        distances, rows = np.empty(starts[-1]), np.empty(starts[-1], dtype=np.intp)
+
+        def search(span: slice, order: Rows, homes: Rows) -> tuple[int, int]:
+            scratch = self._scratch(most)
+            return self.kernel(
+                order, homes, p, r, starts[span.start :], queries[span], distances, rows, scratch
+            )
+
+        self._run(search, queries, len(rows) // len(queries), workers)
+        return distances, rows
+
+    def _scratch(self, k: int) -> Floats:
+        return np.empty(scratch_size(k, self.row_count, self.tree.height))
+
+    def _run(
+        self, search: Callable[[slice, Rows, Rows], tuple[int, int]], queries: Floats, k: int, workers: int
+    ) -> int:
+        """Call a kernel until it has done every query, in tree order. Return the points that it measured."""
+        tallies = []
 
         def job(span: slice) -> Iterator[None]:
-            order, homes = self._order(queries, span)
-            if worth_a_trial and len(order) >= 8:
-                effort = yield from through(order[:2], NO_ROWS, ROOT, counts)
-                order, homes = order[2:], homes[2:]
-                if effort > 0.8 * self.n * self.d:
-                    # The boxes prune little. Send all the queries through each subtree while it is cached.
-                    for subtree in self._cached_subtrees():
-                        yield from through(order, NO_ROWS, subtree, found)
-                    return
-            yield from through(order, homes, ROOT, counts)
+            order, homes = self._order(queries[span])
+            while len(order):
+                done, measured = search(span, order, homes)
+                order, homes = order[done:], homes[done:]
+                tallies.append(measured)
+                yield
 
-        each = costs.query_seconds(self.n, self.d, k, p)
-        worth_a_trial = self.n * self.d > 2 * CACHED_COORDINATES and self.d > 8 and k <= 2 * LEAF_SIZE
-        found = np.zeros(m, dtype=np.intp) if worth_a_trial and not len(counts) else counts
-        spans = blocks.share(m, max(64, min(MOST_QUERIES, int(0.2 / each))), workers, self.seconds(m, k, p))
-        blocks.run(job, spans, workers, costs.longest_seconds(self.n, self.d, k, p))
-        self.share_measured = costs.share_measured(total_effort / m, self.n, self.d, k)
-        return total_effort
+        each = query_cost(self.row_count, self.tree.d, k)
+        step = max(FEWEST_WORTH_SORTING, min(MOST_QUERIES, int(blocks.BLOCK_COST / each)))
+        blocks.run(job, len(queries), step, workers if each * len(queries) > blocks.THREAD_COST else 1)
+        return sum(tallies)
 
-    def seconds(self, m: int, k: int, p: float) -> float:
-        """About how long m queries take on one thread, if they are like the last."""
-        return m * costs.query_seconds(self.n, self.d, k, p, self.share_measured or 1)
-
-    def _order(self, queries: Floats, span: slice) -> tuple[Rows, Rows]:
+    def _order(self, queries: Floats) -> tuple[Rows, Rows]:
         """The positions of these queries in the order to answer them, and the node where each starts."""
-        count = span.stop - span.start
-        if count < FEWEST_WORTH_SORTING or self.height < 3:
-            return np.arange(span.start, span.stop), NO_ROWS
-        order, homes = np.empty(count, dtype=np.intp), np.empty(count, dtype=np.intp)
-        scratch = np.zeros(count, dtype=np.uint32), np.zeros(len(self.nodes) + 1, dtype=np.int32)
-        kernels().tree_order(
-            self.nodes, self.boxes, np.ascontiguousarray(queries[span]), order, homes, *scratch
-        )
-        order += span.start
+        m = len(queries)
+        order, homes = np.arange(m), np.zeros(m, dtype=np.intp)
+        if m >= FEWEST_WORTH_SORTING and self.tree.height > 2:
+            scratch = np.zeros(m, dtype=np.int32), np.zeros(len(self.tree.nodes) + 1, dtype=np.int32)
+            kernels().tree_order(self.tree, queries, order, homes, *scratch)
         return order, homes
 
-    def _cached_subtrees(self) -> list[int]:
-        """The largest subtrees that fit in the cache. Between them they hold every point."""
-        nodes = self.nodes
-        fits = (nodes["stop"] - nodes["start"] <= CACHED_COORDINATES // self.d) | (nodes["children"] == 0)
-        return np.flatnonzero(fits & ~fits[nodes["parent"]]).tolist() or [ROOT]
+
+def query_cost(n: int, d: int, k: int, share: float = 1) -> float:
+    """Roughly how many nanoseconds a query takes, if it measures no more than this share of the points.
+
+    Among evenly spread points, each axis nearly doubles the number that it measures.
+    """
+    measured = min(share * n, (32 + 2 * k) * 1.8 ** min(d, 50))
+    return 100 + 30 * k + 0.2 * d * measured
+
+
+class Chains(NamedTuple):
+    """What `duplicates.chain_equal` finds."""
+
+    slots: NDArray[np.int32]
+    first_rows: NDArray[np.int32]
+    next_equal: NDArray[np.int32]
+    copies: NDArray[np.int32]
+
+
+def chain_equal(points: Floats, slots_each: int = 2) -> Chains:
+    """Link each row to the next that is equal to it."""
+    n, d = points.shape
+    slots = np.empty(slots_each * n + 1, np.int32)
+    first_rows, next_equal, copies = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
+    distinct = kernels().chain_equal(points, d, slots, first_rows, next_equal, copies)
+    return Chains(slots, first_rows[:distinct].copy(), next_equal, copies)
+
+
+def has_many_duplicates(points: Floats) -> bool:
+    """Whether a sample shows so many equal points that chaining them would pay."""
+    n = len(points)
+    sample = points.take((n * _DRAWS[: 5 * math.isqrt(n)]).astype(np.intp), axis=0)
+    return len(sample) - len(chain_equal(sample).first_rows) >= FEWEST_REPEATS

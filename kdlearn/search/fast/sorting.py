@@ -3,12 +3,11 @@
 import math
 from typing import Any
 
-from numba import int32, int64
+from numba import int32
 
-from .coarse import add_one_if_above, coarsen, zeros
-from .jit import address, helper, inline, reuse, seldom_called, short_loops, spliced
-from .lanes import load, store
 from .layout import LANES
+from .machinery.jit import address, helper, inline, inline_source, seldom_called, short_loops, view
+from .machinery.lanes import add_one_if_above, load, store, zeros
 
 # Up to the first of these, insertion alone is quickest; up to the second, comparing every pair is.
 FEW, MODEST = 3, 128
@@ -22,15 +21,15 @@ def precedes(distance: float, row: int, other_distance: float, other_row: int) -
 
 @inline
 def count_below(values: Any, count: int, limits: Any) -> Any:
-    """For each lane, how many of the values are below its limit by enough to show in their coarse forms."""
+    """For each lane, how many of the values are below its limit in the first six figures."""
     short_loops()
-    counts, ceilings = zeros(), coarsen(limits)
+    counts = zeros()
     for position in range(count):
-        counts = add_one_if_above(counts, ceilings, coarsen(values[position]))
+        counts = add_one_if_above(counts, limits, values[position])
     return counts
 
 
-@spliced
+@inline_source
 def sort(distances: Any, rows: Any, count: int, spare: Any) -> tuple[Any, Any]:
     """Return the distances and rows in order, where they were or in `spare`, which has three times the room.
 
@@ -39,14 +38,14 @@ def sort(distances: Any, rows: Any, count: int, spare: Any) -> tuple[Any, Any]:
     short_loops()
     if count > FEW:
         room = count + LANES
-        ranks, taken = reuse(spare, int32), address(reuse(spare, int32), room)
+        ranks, taken = view(spare, int32), address(view(spare, int32), room)
         for first in range(0, count, LANES):
             store(address(taken, first), zeros())
             if count <= MODEST:
                 store(address(ranks, first), count_below(distances, count, load(address(distances, first))))
         if count > MODEST:
-            rough_ranks(distances, count, ranks, taken)
-        dealt, dealt_rows = address(spare, room), reuse(address(spare, 2 * room), int64)
+            bucket_ranks(distances, count, ranks, taken)
+        dealt, dealt_rows = address(spare, room), view(address(spare, 2 * room), int32)
         for position in range(count):
             rank = ranks[position]
             slot, taken[rank] = rank + taken[rank], taken[rank] + 1
@@ -58,29 +57,30 @@ def sort(distances: Any, rows: Any, count: int, spare: Any) -> tuple[Any, Any]:
 
 
 @helper
-def thin_out(distances: Any, rows: Any, count: int, k: int) -> int:
-    """Move the first k in the order, and at most a few more, to the front. Return how many that is.
-
-    This is quickselect. It serves a crowd of ties, which `sort` could not deal out by distance.
-    """
+def quickselect(values: Any, rows: Any, count: int, k: int) -> None:
+    """Move the first k, by value and then by row, to the front. The last of them ends up in its place."""
     seldom_called()
     short_loops()
     low, high, seed = 0, count, count
-    while high > k + FEW:
+    while low < k:
         seed = (seed * 48271 + 1) & 0x7FFFFFFF
-        chosen = low + ((seed * (high - low)) >> 31)
-        pivot, pivot_row, ahead = distances[chosen], rows[chosen], low
+        swap(values, rows, low + ((seed * (high - low)) >> 31), high - 1)
+        pivot, pivot_row, ahead = values[high - 1], rows[high - 1], low
         for position in range(low, high):
-            distance, row = distances[position], rows[position]
-            distances[position], rows[position] = distances[ahead], rows[ahead]
-            distances[ahead], rows[ahead] = distance, row
-            ahead += (distance < pivot) | ((distance == pivot) & (row <= pivot_row))
-        low, high = (ahead, high) if ahead < k else (low, ahead)
-    return high
+            value, row = values[position], rows[position]
+            swap(values, rows, position, ahead)
+            ahead += (value < pivot) | ((value == pivot) & (row <= pivot_row))
+        low, high = (ahead, high) if ahead <= k else (low, ahead - 1)
+
+
+@inline
+def swap(values: Any, rows: Any, i: int, j: int) -> None:
+    """Exchange two entries."""
+    values[i], values[j], rows[i], rows[j] = values[j], values[i], rows[j], rows[i]
 
 
 @helper
-def rough_ranks(distances: Any, count: int, ranks: Any, tally: Any) -> None:
+def bucket_ranks(distances: Any, count: int, ranks: Any, tally: Any) -> None:
     """Share the distances among `count` buckets, and give each the number that are in lower buckets.
 
     `tally` starts as zeros, and is left so.
@@ -131,12 +131,7 @@ def heap_sort(distances: Any, rows: Any, count: int) -> None:
     for step in range(count + count // 2 - 1, 0, -1):
         slot, size = max(step - count, 0), min(step, count)
         if step < count:
-            distances[0], distances[size], rows[0], rows[size] = (
-                distances[size],
-                distances[0],
-                rows[size],
-                rows[0],
-            )
+            swap(distances, rows, slot, size)
         distance, row = distances[slot], rows[slot]
         while 2 * slot + 1 < size:
             child = 2 * slot + 1

@@ -12,6 +12,7 @@ from ...progress import with_progress
 from ...validation import Floats, Rows
 from ..base import Index
 from ..matches import Matches, gather
+from ..scan import LinearScan
 from . import edit, search, text
 from .box import rows_in_box
 from .build import AxisRule, build
@@ -107,7 +108,7 @@ class KDTree(Index):
         path = [leaf] if self.root is None else edit.insert(self.root, leaf, self._choose_axis)
         self._point_of[leaf.row] = leaf.point
         self._next_row += 1
-        self._settle(path)
+        self._reroot(path)
         return leaf.row
 
     def remove(self, row: int) -> None:
@@ -117,7 +118,7 @@ class KDTree(Index):
         if self.root is None or row not in self._point_of:
             reason = "it has been removed" if 0 <= row < self._next_row else "no point ever had that number"
             raise ValueError(f"Row {row} is not in the tree: {reason}.")
-        self._settle(edit.remove(self.root, Node(self._point_of.pop(row), row)))
+        self._reroot(edit.remove(self.root, Node(self._point_of.pop(row), row)))
 
     def __len__(self) -> int:
         return len(self._point_of)
@@ -159,13 +160,17 @@ class KDTree(Index):
     def _count_within(self, queries: Floats, r: float, p: float, workers: int) -> Rows:
         return np.concatenate([self._collect(query, p, Candidates(radius=r))[2] for query in _each(queries)])
 
+    def _refuse_too_many(self, queries: Floats, r: float, p: float, workers: int) -> None:
+        # This tree would take many minutes to count up to the limit.
+        LinearScan._of_prepared(self._points())._refuse_too_many(queries, r, p, workers)
+
     def _collect(self, query: Point, p: float, best: Candidates) -> Matches:
         search.search(self.root, query, p, best)
         found = best.nearest_first()
         rows = np.array([row for _, row in found], dtype=np.intp)
         return np.array([distance for distance, _ in found]), rows, np.array([len(found)], dtype=np.intp)
 
-    def _settle(self, path: list[Node]) -> None:
+    def _reroot(self, path: list[Node]) -> None:
         self.root = path[0] if path else None
         if path and self._rebalance:
             self.root = edit.rebalance(path, self._choose_axis)

@@ -1,0 +1,145 @@
+"""Arranging a table so that float32 can tell a query's neighbours apart.
+
+Two things make a crowd of points whose scores agree. One is a clump far from the origin, as a column of codes
+or of -9999 makes. So a clumpy table is cut by a few planes, like the top of a kd-tree, and each cell gets an
+origin of its own. The other is many equal rows, of which only the first k can ever be among the k nearest.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..validation import Floats, Rows
+from . import blocks
+from .rounded import RoundedPoints, rounding_error
+
+MOST_CELLS = 32
+# A cell this large is cut because queries can then skip a part; a smaller one only for float32's sake.
+LARGE_CELL, SMALLEST_CELL = 4096, 128
+SAMPLE_SIZE = 64
+# A point is in a clump if it is this many times nearer to another of the sample than to their middle.
+CLUMPED = 7
+
+# For some axes, the lowest and highest value in a cell.
+Walls = dict[int, tuple[float, float]]
+
+
+class Cell(NamedTuple):
+    """Some of a table's rows, or with `rows` None all of them, ready for products."""
+
+    rounded: RoundedPoints
+    rows: Rows | None
+    # For each of those rows, how many equal rows come before it. They are in rising order of this.
+    copies: Rows | None
+    size: int
+    walls: Walls
+
+    def count_for(self, k: int) -> int:
+        """How many of the first points could be among the k nearest to anything."""
+        return self.size if self.copies is None else int(self.copies.searchsorted(k))
+
+    def rows_at(self, positions: Rows) -> Rows:
+        """The row numbers of these points of the cell."""
+        return positions if self.rows is None else self.rows[positions]
+
+    @np.errstate(over="ignore")
+    def gaps(self, queries: Floats) -> Floats:
+        """For each query, a distance that no point of the cell is nearer than."""
+        gaps = np.zeros(len(queries))
+        for axis, (low, high) in self.walls.items():
+            np.maximum(gaps, np.maximum(low - queries[:, axis], queries[:, axis] - high), out=gaps)
+        return gaps
+
+
+def make_cells(points: NDArray[Any], workers: int) -> list[Cell]:
+    """The table as one cell, or as several if it is clumpy."""
+    n, copies = len(points), count_copies(points)
+    uncut: list[tuple[Rows, Walls]] = [
+        (np.arange(n) if copies is None else copies.argsort(kind="stable"), {})
+    ]
+    done: list[tuple[Rows, Walls]] = []
+    while uncut and len(uncut) + len(done) < MOST_CELLS:
+        uncut.sort(key=lambda part: len(part[0]))
+        rows, walls = uncut.pop()
+        plane = _choose_plane(points, rows if copies is None else rows[copies[rows] == 0])
+        if plane is None:
+            done.append((rows, walls))
+            continue
+        axis, split = plane
+        values = points[rows, axis]
+        for side in (values <= split, values > split):
+            uncut.append((rows[side], walls | {axis: (float(values[side].min()), float(values[side].max()))}))
+    if copies is None and len(uncut + done) == 1:
+        return [Cell(RoundedPoints(points, None, workers), None, None, n, {})]
+    return [
+        Cell(
+            RoundedPoints(points, rows, workers),
+            rows,
+            None if copies is None else copies[rows],
+            len(rows),
+            walls,
+        )
+        for rows, walls in uncut + done
+    ]
+
+
+@np.errstate(all="ignore")
+def _choose_plane(points: NDArray[Any], rows: Rows) -> tuple[int, Any] | None:
+    """An axis and the highest value on its lower side, or None if these distinct rows are best left whole."""
+    if len(rows) < SMALLEST_CELL:
+        return None
+    sample = points.take(rows[_scattered(SAMPLE_SIZE, len(rows))], axis=0)
+    in_order = np.sort(sample.T, axis=1)
+    centred = np.subtract(sample, in_order[:, SAMPLE_SIZE // 2], dtype=np.float64)
+    products = centred @ centred.T
+    squares = products.diagonal().copy()
+    between = squares[:, None] - 2 * products + squares
+    np.fill_diagonal(between, np.inf)
+    nearest, second = np.sort(between, axis=1)[:, :2].T
+    clumped = squares > CLUMPED**2 * nearest
+    if len(rows) < LARGE_CELL:
+        clumped &= second - nearest < 4 * rounding_error(points.shape[1]) * squares
+    if np.count_nonzero(clumped) < SAMPLE_SIZE // 16:
+        return None
+    axis = int(np.abs(centred[clumped]).sum(axis=0).argmax())
+    values, below = in_order[axis], np.arange(1, SAMPLE_SIZE)
+    gaps = np.diff(values.astype(np.float64)) * below * (SAMPLE_SIZE - below)  # Wide, and near the middle.
+    lower, upper = values[gaps.argmax() :][:2].astype(np.float64)
+    middle = lower / 2 + upper / 2
+    return (axis, middle if lower <= middle < upper else lower) if lower < upper else None
+
+
+def count_copies(points: NDArray[Any]) -> Rows | None:
+    """For each row, how many equal rows come before it, or fewer; None if a sample shows no equal rows."""
+    n = len(points)
+    if n < SMALLEST_CELL:
+        return None
+    hashes = np.sort(_hashes(points.take(_scattered(min(n // 8, 2048), n), axis=0)))
+    if (hashes[1:] != hashes[:-1]).all():
+        return None
+    # Sorting by hash and then by row brings equal rows together, in order.
+    row_bits = n.bit_length()
+    keys = np.sort((_hashes(points).view(np.int64) >> row_bits << row_bits) + np.arange(n))
+    order, hashes = (keys & (2**row_bits - 1)).astype(np.intp), keys >> row_bits
+    repeats = 1 + (hashes[1:] == hashes[:-1]).nonzero()[0]
+    starts = np.arange(n)
+    for span in blocks.spans(len(repeats), blocks.CELLS_AT_ONCE // points.shape[1]):
+        these = repeats[span]
+        equal = (points.take(order[these], axis=0) == points.take(order[these - 1], axis=0)).all(axis=1)
+        starts[these[equal]] = 0
+    copies = np.empty(n, dtype=np.intp)
+    copies[order] = np.arange(n) - np.maximum.accumulate(starts)
+    return copies
+
+
+@np.errstate(all="ignore")
+def _hashes(points: NDArray[Any]) -> Floats:
+    """A number for each row, which equal rows share and others seldom do."""
+    return np.einsum("ij,j->i", points, 1 / np.sqrt(np.arange(points.shape[1]) + np.pi))
+
+
+def _scattered(count: int, n: int) -> Rows:
+    """Different numbers below n, one from each stretch of them. Even steps could fall in with a pattern."""
+    steps, stretch = np.arange(count), n // count
+    return steps * n // count + (steps * steps * 0.6180339887 % 1 * stretch).astype(np.intp)

@@ -1,0 +1,1 @@
+"""What the kernels need from the compiler. Nothing here is about neighbours."""

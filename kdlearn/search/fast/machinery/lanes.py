@@ -1,0 +1,238 @@
+"""Lanes: a row of floats that the processor works on all at once (SIMD).
+
+This file teaches numba a new type. `load` makes a value of it, and then + - * / abs min max act on every
+lane, just as they would on a small NumPy array, but in registers. LLVM, numba's compiler, turns each
+operation into whatever vector instructions the machine has.
+"""
+
+import math
+import operator
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core.cgutils import get_or_insert_function
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from ..layout import LANES
+from .jit import emit, inline, intrinsic, locate
+
+INT32, INT64 = ir.IntType(32), ir.IntType(64)
+_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
+_NUMBERS = _VECTOR([float(lane) for lane in range(LANES)])
+_BITS, _COUNTS = ir.VectorType(INT64, LANES), ir.VectorType(INT32, LANES)
+
+
+class LanesType(types.Type):
+    """What numba calls LANES numbers of one type, side by side."""
+
+    def __init__(self, element: Any) -> None:
+        super().__init__(f"lanes({element})")
+        self.element = element
+
+
+@register_model(LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: LanesType) -> None:
+        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.element).get_value_type(), LANES))
+
+
+lanes, counts = LanesType(types.float64), LanesType(types.int32)
+
+
+@intrinsic
+def load(_: Any, pointer: Any) -> Any:
+    """The LANES floats that start at a pointer."""
+
+    def read(context: Any, b: Any, signature: Any, values: Any) -> Any:
+        return b.load(
+            b.bitcast(locate(context, b, values[0], INT64(0), LANES), _VECTOR.as_pointer()), align=4
+        )
+
+    return lanes(pointer), read
+
+
+@intrinsic
+def store(_: Any, pointer: Any, values: Any) -> Any:
+    """Write the lanes to memory."""
+
+    def write(context: Any, b: Any, signature: Any, values: Any) -> None:
+        at = locate(context, b, values[0], INT64(0), LANES)
+        b.store(values[1], b.bitcast(at, values[1].type.as_pointer()), align=4)
+
+    return types.none(pointer, LanesType(pointer.dtype)), write
+
+
+@intrinsic
+def lane_numbers(_: Any) -> Any:
+    """0, 1, 2 and so on."""
+    return lanes(), emit(lambda b: _NUMBERS)
+
+
+@intrinsic
+def where_below(_: Any, left: Any, right: Any, values: Any) -> Any:
+    """np.where(left < right, values, inf). One side of the comparison may be a single number."""
+
+    def choose(b: Any, left: Any, right: Any, values: Any) -> Any:
+        return b.select(b.fcmp_ordered("<", _spread(b, left), _spread(b, right)), values, _VECTOR(math.inf))
+
+    return lanes(*(lanes if side == lanes else types.float64 for side in (left, right)), lanes), emit(choose)
+
+
+@intrinsic
+def at_most(_: Any, values: Any, limit: Any) -> Any:
+    """An integer whose bit i is set if lane i is at most the limit."""
+
+    def compare(b: Any, values: Any, limit: Any) -> Any:
+        return b.zext(b.bitcast(b.fcmp_ordered("<=", values, _spread(b, limit)), ir.IntType(LANES)), INT64)
+
+    return types.int64(lanes, types.float64), emit(compare)
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The position of the lowest bit that is set."""
+    return types.int64(types.int64), emit(lambda b, bits: b.cttz(bits, ir.IntType(1)(1)))
+
+
+@intrinsic
+def count_bits(_: Any, bits: Any) -> Any:
+    """How many bits are set."""
+    return types.int64(types.int64), emit(lambda b, bits: b.ctpop(bits))
+
+
+@inline
+def first_bits(count: int) -> int:
+    """An integer with its lowest `count` bits set, for a count from 1 to 64."""
+    return (2 << (count - 1)) - 1
+
+
+@intrinsic
+def tag(_: Any, values: Any) -> Any:
+    """Write each lane's number over its last four bits, so that `smallest` also tells which lane it was."""
+
+    def write(b: Any, values: Any) -> Any:
+        bits = b.bitcast(_lesser(b, values, _VECTOR(sys.float_info.max)), _BITS)  # inf would become NaN.
+        return b.bitcast(b.or_(b.and_(bits, _BITS(-LANES)), _BITS(list(range(LANES)))), _VECTOR)
+
+    return lanes(lanes), emit(write)
+
+
+@intrinsic
+def untag(_: Any, value: Any) -> Any:
+    """A tagged float's value, rounded towards 0, and its lane."""
+
+    def read(context: Any, b: Any, signature: Any, values: Any) -> Any:
+        bits = b.bitcast(values[0], INT64)
+        parts = b.bitcast(b.and_(bits, INT64(-LANES)), values[0].type), b.and_(bits, INT64(LANES - 1))
+        return context.make_tuple(b, signature.return_type, parts)
+
+    return types.Tuple([types.float64, types.int64])(types.float64), read
+
+
+@intrinsic
+def zeros(_: Any) -> Any:
+    """A count of 0 in each lane."""
+    return counts(), emit(lambda b: _COUNTS(None))
+
+
+@intrinsic
+def add_one_if_above(_: Any, totals: Any, values: Any, floor: Any) -> Any:
+    """The counts, each raised by 1 where its lane of `values` is above the floor in the first six figures.
+
+    Floats of one sign sort as their bits do, and comparing only the upper 32 halves the work.
+    """
+
+    def add(b: Any, totals: Any, values: Any, floor: Any) -> Any:
+        above = b.icmp_signed(">", _upper_half(b, values), _spread(b, _upper_half(b, floor)))
+        return b.sub(totals, b.sext(above, _COUNTS))
+
+    return counts(counts, lanes, types.float64), emit(add)
+
+
+@intrinsic
+def as_floats(_: Any, totals: Any) -> Any:
+    """Counts, as lanes that can be compared."""
+    return lanes(counts), emit(lambda b, totals: b.sitofp(totals, _VECTOR))
+
+
+@intrinsic
+def smallest(_: Any, values: Any) -> Any:
+    """The smallest lane."""
+    return types.float64(lanes), emit(_smallest)
+
+
+@intrinsic
+def high_bits(_: Any, values: Any) -> Any:
+    """The upper 32 bits of each lane, read as a whole number."""
+    return lanes(lanes), emit(lambda b, values: b.sitofp(_upper_half(b, values), _VECTOR))
+
+
+@intrinsic
+def from_high_bits(_: Any, values: Any) -> Any:
+    """The reverse of `high_bits`."""
+
+    def convert(b: Any, values: Any) -> Any:
+        bits = b.zext(b.fptosi(values, _COUNTS), _BITS)
+        return b.bitcast(b.shl(bits, bits.type(32)), _VECTOR)
+
+    return lanes(lanes), emit(convert)
+
+
+def _upper_half(builder: Any, floats: Any) -> Any:
+    """Emit the instructions that keep the upper 32 bits of a float, or of each lane."""
+    bits = builder.bitcast(floats, _like(floats, INT64))
+    return builder.trunc(builder.lshr(bits, bits.type(32)), _like(floats, INT32))
+
+
+def _smallest(builder: Any, values: Any) -> Any:
+    while half := values.type.count // 2:
+        picks = (ir.VectorType(INT32, half)(list(range(at, at + half))) for at in (0, half))
+        values = _lesser(builder, *(builder.shuffle_vector(values, values, pick) for pick in picks))
+    return builder.extract_element(values, INT32(0))
+
+
+def _spread(builder: Any, value: Any) -> Any:
+    """Emit the instructions that copy a number into every lane. Lanes stay as they are."""
+    if isinstance(value.type, ir.VectorType):
+        return value
+    first = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, INT32(0))
+    return builder.shuffle_vector(first, first, _COUNTS(None))
+
+
+def _like(value: Any, element: Any) -> Any:
+    return ir.VectorType(element, LANES) if value.type == _VECTOR else element
+
+
+def _lesser(builder: Any, x: Any, y: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", x, y), x, y)
+
+
+def _define_unary(function: Any, llvm_name: str) -> None:
+    def call(b: Any, x: Any) -> Any:
+        name = f"llvm.{llvm_name}.v{LANES}f64"
+        return b.call(get_or_insert_function(b.module, ir.FunctionType(_VECTOR, [_VECTOR]), name), [x])
+
+    type_callable(function)(lambda context: lambda x: lanes if x == lanes else None)
+    lower_builtin(function, lanes)(emit(call))
+
+
+def _define_binary(function: Any, instruction: Callable[..., Any]) -> None:
+    pairs = [(lanes, lanes), (lanes, types.float64), (types.float64, lanes)]
+    type_callable(function)(lambda context: lambda x, y: lanes if (x, y) in pairs else None)
+    for pair in pairs:
+        lower_builtin(function, *pair)(emit(lambda b, x, y: instruction(b, _spread(b, x), _spread(b, y))))
+
+
+_define_unary(abs, "fabs")
+_define_unary(np.floor, "floor")
+_define_unary(np.sqrt, "sqrt")
+_define_binary(operator.add, ir.IRBuilder.fadd)
+_define_binary(operator.sub, ir.IRBuilder.fsub)
+_define_binary(operator.mul, ir.IRBuilder.fmul)
+_define_binary(operator.truediv, ir.IRBuilder.fdiv)
+_define_binary(max, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
+_define_binary(min, _lesser)
