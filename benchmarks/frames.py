@@ -1,4 +1,4 @@
-"""How soon the decision regions follow a slider, against the usual way of drawing them."""
+"""How soon the decision regions follow a slider, against the usual way, and how a drag keeps up."""
 
 import inspect
 import io
@@ -10,7 +10,6 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-import nbformat
 import numpy as np
 from matplotlib.figure import Figure
 from sklearn.datasets import make_moons
@@ -22,7 +21,7 @@ from kdlearn.plot.plane import scatter_view
 from kdlearn.plot.regions import grid
 from tests.plot.drawn import regions_at
 
-from .timing import Comparison, Table, timed
+from .timing import Comparison, Table, duration, timed
 
 USUAL = "predict, contourf, PNG"
 # No value comes twice, so every frame is new work. The last two columns are k and p at the start.
@@ -43,6 +42,31 @@ STOPWATCH = """cell => { window.lap = new Promise(resolve => {
     cell.addEventListener('load', () => resolve(performance.now() - start), {once: true, capture: true});
 }) }"""
 
+# Each is dragged by the star or the point at the given place. A stepper is at its last step.
+DRAGS = {
+    "The query, in a vote among 150": ("vote(X, y, (6, 3))", (6, 3)),
+    "The query, in a search of 6": ("search_steps(six, (2.2, 4.5))", (2.2, 4.5)),
+    "The query, in a search of 150": ("search_steps(X, (6, 3))", (6, 3)),
+    "The query, among 1,000 in buckets": ("buckets(cloud, (0.5, 0.5))", (0.5, 0.5)),
+    "The query, in a regression on 150": ("regression(*X.T, query=6)", (6, 3)),
+    "A point, in the regions of 150": ("decision_regions(X, y)", (5.7, 4.4)),
+    "A point, in a search of 6": ("search_steps(six, (2.2, 4.5))", (5, 4)),
+}
+# Circles the pointer for 3 s. Resolves with the pictures a second, and the ms from its stop to the last one.
+CIRCLE = """async (plane, [x, y]) => {
+    const loads = [], start = performance.now(), pause = ms => new Promise(done => setTimeout(done, ms));
+    plane.firstChild.onload = () => loads.push(performance.now());
+    while (performance.now() - start < 3000) {
+        const turn = (performance.now() - start) / 200;
+        const at = {clientX: x + 50 * Math.sin(turn), clientY: y + 50 - 50 * Math.cos(turn)};
+        plane.dispatchEvent(new PointerEvent('pointermove', {...at, isPrimary: true}));
+        await pause(8);
+    }
+    const stop = performance.now();
+    await pause(1000);
+    return [loads.filter(time => time < stop).length / 3, loads.at(-1) - stop];
+}"""
+
 
 def run(quick: bool) -> Iterator[Table]:
     iris = kd.load_iris()
@@ -61,7 +85,7 @@ def run(quick: bool) -> Iterator[Table]:
             frames.add([name, sweep], {"kdlearn": statistics.mean(ours), USUAL: statistics.mean(theirs)})
     yield frames
     if not quick and find_spec("playwright"):
-        yield from key_presses()
+        yield from in_a_browser()
 
 
 def usual_figure(figure, X, y, k, p):
@@ -84,7 +108,7 @@ def check(explorer, X, y):
     np.testing.assert_array_equal(regions_at(explorer.figure, places), model.fit(X, y).predict(places))
 
 
-def key_presses() -> Iterator[Table]:
+def in_a_browser() -> Iterator[Table]:
     from tests.browser import lab
 
     if not (chromium := lab.find_chromium()):
@@ -95,24 +119,41 @@ def key_presses() -> Iterator[Table]:
         "from kdlearn.plot.regions import grid\n"
         "from sklearn.neighbors import KNeighborsClassifier\n"
         f"CELLS, iris = {CELLS}, kd.load_iris()\n"
-        "X, y = iris.X[:, :2], np.unique(iris.y, return_inverse=True)[1]\n" + inspect.getsource(usual_figure),
+        "X, y = iris.X[:, :2], np.unique(iris.y, return_inverse=True)[1]\n"
+        "six = [(2, 3), (5, 4), (9, 6), (4, 7), (8, 1), (7, 2)]\n"
+        "cloud = np.random.default_rng(0).random((1000, 2))\n" + inspect.getsource(usual_figure),
         "kd.explore.decision_regions(X, y)",
         "@ipywidgets.interact(k=(1, 150))\ndef show(k=5):\n"
         "    usual_figure(plt.figure(), X, y, k, 2)\n    plt.show()",
     ]
-    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    cells += [
+        f"e{index} = kd.explore.{call}\n"
+        f"if step := e{index}.controls.get('step'): step.value = step.max\ne{index}"
+        for index, (call, _) in enumerate(DRAGS.values(), len(cells))
+    ]
+    drags = Table(
+        "Dragging in JupyterLab, for 3 s", ["What is dragged", "Pictures a second", "Last one after"]
+    )
     with tempfile.TemporaryDirectory() as folder:
-        nbformat.write(notebook, Path(folder) / "frames.ipynb")
+        lab.write_notebook(Path(folder) / "frames.ipynb", cells)
         with lab.jupyterlab(Path(folder), chromium) as run_notebook:
             page = run_notebook("frames.ipynb")
             times = {
                 name: median_key_press(page, lab.cell_at(page, index))
                 for index, name in enumerate(("kdlearn", "interact"), 1)
             }
+            for index, (name, (_, place)) in enumerate(DRAGS.items(), 3):
+                output = lab.cell_at(page, index, lab.PICTURE)
+                page.wait_for_timeout(500)
+                page.mouse.move(*(start := lab.place(output, f"e{index}", place)))
+                page.mouse.down()
+                rate, lag = output.locator(".kd-plane").evaluate(CIRCLE, list(start))
+                page.mouse.up()
+                drags.rows.append([name, f"{rate:.0f}", duration(max(lag, 0) / 1000)])
     table = Comparison("Key press to new picture in JupyterLab (the median of 15)", ["Data", "Sweep"])
     table.add(["iris sepals", "k from 6 to 20"], times)
     yield table
+    yield drags
 
 
 def median_key_press(page, cell) -> float:

@@ -5,6 +5,7 @@ import math
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -105,8 +106,8 @@ class Explorer:
         query = self._pointer.query
         rows = [*(rows or [[control for control in controls.values() if control not in query]]), query]
         lines = [widgets.Box(row).add_class("kd-row") for row in rows if row]
-        tools = widgets.Box(self._pointer.tools(self._changing)).add_class("kd-row")
-        self.widget = widgets.VBox([*lines, self._view, tools]).add_class("kd-explorer")
+        tools = [*self._pointer.controls.values(), *starmap(self._button, self._pointer.actions().items())]
+        self.widget = widgets.VBox([*lines, self._view, widgets.Box(tools).add_class("kd-row")]).add_class("kd-explorer")
         for control in self._inputs.values():
             control.observe(self._redraw, "value")
         self._draw()
@@ -174,6 +175,11 @@ class Explorer:
         data, metadata = bundle(self.png, " ".join(self.descriptions), repr(self))
         return {**self.widget._repr_mimebundle_(**options), **data, "text/html": self.html}, metadata
 
+    def _button(self, name: str, action: Callable[[], None]) -> widgets.Button:
+        button = widgets.Button(description=name)
+        button.on_click(self._changing()(lambda button: action()))
+        return button
+
     def _receive(self, view: View, event: dict[str, Any], buffers: object) -> None:
         try:
             with self._changing():
@@ -181,6 +187,7 @@ class Explorer:
                     self._fit(event["width"], event["density"])
                 elif event["kind"] == "typed":
                     self.controls[event["name"]].enter(event["text"])
+                    self._view.error = ""
                 else:
                     self._pointer.handle(event, self._panels)
         finally:
@@ -190,7 +197,7 @@ class Explorer:
         """Suit a panel's width on the screen. Letters keep their size in a narrow one, and grow in a wide."""
         width, height = self.size
         narrow = int(np.clip(room // 20 * 20, min(width, 260), width))
-        scale = np.clip(math.ceil(2 * density * room / narrow) / 2, DPI / 96, 4)
+        scale = np.clip(math.ceil(2 * density * room / narrow) / 2, 1.5, 4)
         pixels = np.array(
             [self._panels * int(narrow * scale), int(height * (narrow / width) ** 0.75 * scale)]
         )
@@ -225,13 +232,14 @@ class Explorer:
         if function := self._layers[-1].following if self._layers else self._stage:
             with no_font_warnings():
                 self._draw_from(function)
+            self._view.error = ""
             for panel, pixels in enumerate(np.hsplit(np.asarray(self._canvas.buffer_rgba()), self._panels)):
                 if not np.array_equal(pixels.view("<u4"), self._shown[panel]):
                     self._shown[panel] = pixels.view("<u4").copy()
                     self.pictures[panel] = encode(self._shown[panel].view(np.uint8), effort=1)
         words = {place: getattr(self.words, place) for place in ("above", "beside", "below")}
         pictures = {"pictures": [*self.pictures], "descriptions": self.descriptions, "size": self.size}
-        self._view.frame, self._view.error = {**words, **pictures, **self._pointer.state()}, ""
+        self._view.frame = {**words, **pictures, **self._pointer.state()}
 
     def _draw_from(self, function: Frame | None) -> None:
         if self._layers:

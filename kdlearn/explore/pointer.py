@@ -41,26 +41,21 @@ class Pointer(traitlets.HasTraits):
         self.columns = [0, 1]
         self.diagrams: Sequence[Diagram] = ()
         self._start = [slider.value for slider in query]
-        self._remove = widgets.Button(description="Remove point", disabled=True)
         self._chosen: int | None = None
         self._held: str | None = None  # "query", "point", or "space" for a press on neither.
         self._grip = np.zeros(2)
         self._is_new = self._is_over = False
 
-    def tools(self, changing: Callable[[], AbstractContextManager[None]]) -> list[widgets.Widget]:
-        """The widgets that go under the picture."""
-        reset = widgets.Button(description="Reset", tooltip="Put the query and the points back")
-        reset.on_click(changing()(lambda button: self.reset()))  # type: ignore[operator]
-        self._remove.on_click(changing()(lambda button: self.remove()))  # type: ignore[operator]
+    def actions(self) -> dict[str, Callable[[], None]]:
+        """What the buttons under the picture do."""
         if self.editor:
-            return [*self.controls.values(), self._remove, reset]
-        return [reset] if self.query else []
+            return {"Remove point": self.remove, "Reset": self.reset}
+        return {"Reset": self.reset} if self.query else {}
 
     def state(self) -> dict[str, Any]:
         """What the browser shows of the pointer's work."""
         if self._chosen not in self._rows():
             self._chosen = None
-        self._remove.disabled = self._chosen is None
         hint = " ".join([QUERY_HINT] * bool(self.query) + [POINTS_HINT] * bool(self.editor))
         if self._chosen is not None:
             hint = (
@@ -79,7 +74,7 @@ class Pointer(traitlets.HasTraits):
         kind, picked = event["kind"], None
         if kind == "key":
             self._key(event["key"], 10 if event["shift"] else 1)
-        elif kind == "double" and not self._is_new:
+        elif kind == "double" and self._chosen is not None and not self._is_new:
             self.remove()
         elif kind in ("down", "move", "up", "hover"):
             shares = np.array([(event["panel"] + event["x"]) / panels, 1 - event["y"]])
@@ -88,7 +83,7 @@ class Pointer(traitlets.HasTraits):
 
     def highlight(self, picked: tuple[int, int] | None) -> None:
         """Ring the point that is pointed at or chosen, with its node and its box."""
-        if picked is None:
+        if picked is None or (picked[1] == -1 and picked[0] not in self._rows()):
             return
         row, tree = picked
         if self.diagrams:
@@ -100,9 +95,10 @@ class Pointer(traitlets.HasTraits):
 
     def remove(self) -> None:
         """Take away the chosen point."""
-        if self.editor and self._chosen is not None:
-            self.editor.remove(self._chosen)
-            self._chosen = self.value = None
+        if not self.editor or self._chosen is None:
+            raise ValueError("No point is chosen. Click the one to remove.")
+        self.editor.remove(self._chosen)
+        self._chosen = self.value = None
 
     def reset(self) -> None:
         """Put the query and the points back."""
@@ -144,18 +140,13 @@ class Pointer(traitlets.HasTraits):
         return None if row is None or not self.diagrams else (row, -1)
 
     def _under(self, pixel: Floats, reach: float) -> tuple[str | None, int | None]:
-        rows = self._rows()
-        row = _nearest(self.ax, self._table()[rows], pixel, reach)
+        """What a press here takes hold of, and its row if it is a point."""
+        rows, star = self._rows(), np.inf
         if self.query:
-            star, *point = self.ax.transData.transform(
-                [self._star(), *([] if row is None else self._table()[[rows[row]]])]
-            )
-            gap = np.hypot(*(star - pixel)) - STAR * self.ax.figure.dpi / 96
-            if gap <= min([reach, *(np.hypot(*(other - pixel)) for other in point)]):
-                return "query", None
-        if row is not None:
-            return "point", rows[row]
-        return "space" if self.ax.bbox.contains(*pixel) else None, None
+            star = np.hypot(*(self.ax.transData.transform(self._star()) - pixel)) - STAR * self.ax.figure.dpi / 96
+        if (found := _nearest(self.ax, self._table()[rows], pixel, min(reach, star))) is not None:
+            return "point", rows[found]
+        return "query" if star <= reach else "space" if self.ax.bbox.contains(*pixel) else None, None
 
     def _drag(self, pixel: Floats, *, is_click: bool, has_moved: bool) -> None:
         place = self.ax.transData.inverted().transform(pixel + self._grip)
@@ -171,7 +162,7 @@ class Pointer(traitlets.HasTraits):
             self._put(self._place() + np.multiply(ARROWS[key], strides) * steps)
         elif key == "Enter" and self.editor:
             self._add(self._star())
-        elif key in ("Delete", "Backspace"):
+        elif key in ("Delete", "Backspace") and self.editor:
             self.remove()
         elif key in ("n", "N"):
             self._chosen = rows[(rows.index(self._chosen) + (1 if key == "n" else -1)) % len(rows)]

@@ -122,7 +122,8 @@ class Diagram:
         ends = [
             (self.places[self.parents[node]], self.places[node]) for node in nodes if node in self.parents
         ]
-        self.ax.add_collection(LineCollection(ends, zorder=1, **look), autolim=False)
+        if ends:
+            self.ax.add_collection(LineCollection(ends, zorder=1, **look), autolim=False)
 
     def dots(self, nodes: Collection[Node], look: dict[str, Any], **more: Any) -> None:
         """Draw nodes as markers."""

@@ -137,9 +137,9 @@ def draw_regions(ax: Axes, box: Floats, on_grid: Rows, classes: plane.Classes, p
             paint = {"fc": style.tint(look["mfc"], 0.19), "ec": style.tint(style.MUTED, 0.75), "lw": 0.6}
             region = PathPatch(Path(corners, moves), **paint, joinstyle="round", snap=False, zorder=0.5)
             ax.add_artist(region).set_gid(f"region {code}")
-            outlines = plane.counted(int(np.sum(moves == Path.MOVETO)), "outline")
+            outlines = plane.counted(int(np.sum(moves == Path.MOVETO)), "border")
             shares.append(
-                f"{style.shorten(classes.names[code])} wins {np.mean(on_grid == code):.0%}, within {outlines}"
+                f"{style.shorten(classes.names[code])} wins {np.mean(on_grid == code):.0%}, with {outlines}"
             )
     classes.draw(ax, points)
     describe(

@@ -189,7 +189,7 @@ def draw_in_plane(ax: Axes, boxes: Mapping[Node, Floats], moment: Moment) -> Non
         ax,
         f"A search from {plane.place_text(query)} among {plane.counted(len(boxes), 'point')}, with "
         f"{moment.measured:,} measured and {len(moment.states['pruned']):,} pruned. "
-        f"Nearest so far: {plane.listed(held, 6) or 'none'}.",
+        f"Nearest found: {plane.listed(held, 6) or 'none'}.",
     )
     if event is None:
         return

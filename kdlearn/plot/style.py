@@ -76,11 +76,12 @@ def swatch(colour: object, height: float) -> dict[str, Any]:
     return {"color": colour, "lw": height, "solid_capstyle": "butt", "ls": "-"}
 
 
-def mark(ax: Axes, points: ArrayLike, look: dict[str, Any], **more: Any) -> Line2D:
+def mark(ax: Axes, points: ArrayLike, look: dict[str, Any], **more: Any) -> None:
     """Draw markers, or a line, through points. The limits of the Axes stay as they are."""
-    drawn = Line2D(*np.reshape(points, (-1, 2)).T, **{"zorder": 4, "in_layout": False, **look, **more})
-    ax.add_artist(drawn)
-    return drawn
+    if np.size(points):
+        ax.add_artist(
+            Line2D(*np.reshape(points, (-1, 2)).T, **{"zorder": 4, "in_layout": False, **look, **more})
+        )
 
 
 def class_looks(classes: Iterable[object], size: float = 8) -> list[dict[str, Any]]:

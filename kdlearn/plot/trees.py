@@ -122,14 +122,14 @@ def draw_partition(
 
 def draw_splits(ax: Axes, boxes: Mapping[Node, Floats], nodes: Sequence[Node], **look: Any) -> None:
     """Draw the line through each of these nodes."""
-    lines = [split_line(node, boxes[node]) for node in nodes]
-    ax.add_collection(LineCollection(lines, **{"zorder": 1.5, **look}), autolim=False)
+    if lines := [split_line(node, boxes[node]) for node in nodes]:
+        ax.add_collection(LineCollection(lines, **{"zorder": 1.5, **look}), autolim=False)
 
 
 def fill_boxes(ax: Axes, boxes: Sequence[Floats], **look: Any) -> None:
     """Colour in boxes, behind everything else."""
-    corners = [box[[[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]] for box in boxes]
-    ax.add_collection(PolyCollection(corners, **{"lw": 0, "zorder": 0.5, **look}), autolim=False)
+    if corners := [box[[[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]] for box in boxes]:
+        ax.add_collection(PolyCollection(corners, **{"lw": 0, "zorder": 0.5, **look}), autolim=False)
 
 
 def hollow(size: float) -> dict[str, Any]:

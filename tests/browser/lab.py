@@ -1,5 +1,6 @@
 """JupyterLab on this machine, driven through Chromium. The browser tests and the frame benchmark share it."""
 
+import json
 import os
 import secrets
 import shutil
@@ -15,6 +16,11 @@ from playwright.sync_api import sync_playwright
 
 PATIENCE_SECONDS = 120
 PICTURE = ".kd-panels img"
+ASK = """async code => {
+    const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+    const reply = await kernel.requestExecute({code: '', silent: true, user_expressions: {code}}).done;
+    return reply.content.user_expressions.code.data['text/plain'];
+}"""
 
 
 def find_chromium():
@@ -96,10 +102,23 @@ def cell_at(page, index, holding=".widget-label"):
     """A cell's output, scrolled into view, once it is `holding` something."""
     # JupyterLab attaches a cell only when it nears the window.
     page.evaluate("index => jupyterapp.shell.currentWidget.content.scrollToItem(index, 'center')", index)
-    output = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"] .jp-OutputArea')
+    output = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"] .jp-Cell-outputArea')
     output.locator(holding).first.wait_for()
     output.evaluate("output => output.scrollIntoView({block: 'center'})")
     return output
+
+
+def ask(page, expression):
+    """The value of a Python expression in the notebook's kernel."""
+    return json.loads(page.evaluate(ASK, f"__import__('json').dumps({expression})")[1:-1])
+
+
+def place(output, name, point):
+    """Where on the screen a point of an explorer's plane is."""
+    transform = f"({name}.figure.axes[0].transData - {name}.figure.transFigure).transform({point})"
+    across, up = ask(output.page, f"[*{transform} * (len({name}.pictures), 1)]")
+    box = output.locator(".kd-plane").bounding_box()
+    return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
 
 
 def slider(explorer, label):

@@ -31,11 +31,6 @@ def never_crosses(root, query):
     return min(((math.dist(node.point, query), node.row) for node in path), default=(0, None))[1]
 kd.check("nearest", never_crosses)""",
 }
-ASK = """async code => {
-    const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
-    const reply = await kernel.requestExecute({code: '', silent: true, user_expressions: {code}}).done;
-    return reply.content.user_expressions.code.data['text/plain'];
-}"""
 SMALLEST_TEXT = """output => Math.min(...[...output.querySelectorAll('*')]
     .filter(element => [...element.childNodes].some(node => node.nodeType == 3 && node.data.trim()))
     .filter(element => !element.closest('.jp-OutputPrompt'))
@@ -76,7 +71,7 @@ class TestRunning:
 
     def test_a_drag_ends_on_its_last_position_with_no_backlog(self, lab, page, show):
         search = show("search")
-        start, end = (place(search, "search", point) for point in [(2.2, 4.5), (6.1, 7.3)])
+        start, end = (lab.place(search, "search", point) for point in [(2.2, 4.5), (6.1, 7.3)])
         page.mouse.move(*start)
         page.mouse.down()
         # A burst of moves, far quicker than any kernel.
@@ -96,11 +91,11 @@ class TestRunning:
         assert search.locator(".kd-plane").evaluate("plane => plane.frames") < 20
         page.keyboard.press("ArrowLeft")
         search.get_by_text("nearest to (6, 7.3)").wait_for()
-        assert ask(page, "search.query.tolist()") == [6, 7.3]
+        assert lab.ask(page, "search.query.tolist()") == [6, 7.3]
 
-    def test_a_finger_drags_the_query(self, page, show):
+    def test_a_finger_drags_the_query(self, lab, page, show):
         vote = show("vote")
-        (x, y), (to_x, to_y) = (place(vote, "vote", point) for point in [(3, 5), (3, 2)])
+        (x, y), (to_x, to_y) = (lab.place(vote, "vote", point) for point in [(3, 5), (3, 2)])
         screen = page.context.new_cdp_session(page)
         for kind, touches in [
             ("Start", [(x, y)]),
@@ -113,13 +108,13 @@ class TestRunning:
         vote.get_by_alt_text("The query at (3, 2)").wait_for()
         vote.get_by_text("<b>$a$</b> wins").wait_for()
 
-    def test_a_click_adds_a_point_of_the_chosen_class_and_a_key_removes_it(self, page, show):
+    def test_a_click_adds_a_point_of_the_chosen_class_and_a_key_removes_it(self, lab, page, show):
         vote = show("vote")
         vote.get_by_role("button", name="b", exact=True).click()
         vote.get_by_role("button", name="b", exact=True, pressed=True).wait_for()
-        page.mouse.click(*place(vote, "vote", (1, 7)))
+        page.mouse.click(*lab.place(vote, "vote", (1, 7)))
         vote.get_by_alt_text("among 7 points").wait_for()
-        assert ask(page, "[*vote.points[-1], vote.classes[-1].item()]") == [1, 7, "b"]
+        assert lab.ask(page, "[*vote.points[-1], vote.classes[-1].item()]") == [1, 7, "b"]
         page.keyboard.press("Delete")
         vote.get_by_alt_text("among 6 points").wait_for()
 
@@ -157,7 +152,7 @@ class TestRunning:
         assert not any(faults.values()), json.dumps(faults, indent=1)
 
     @pytest.mark.parametrize("width", [700, 480])
-    def test_text_is_readable_in_a_narrow_window(self, page, show, width):
+    def test_text_is_readable_in_a_narrow_window(self, lab, page, show, width):
         page.set_viewport_size({"width": width, "height": 900})
         if width == 480:
             page.evaluate("jupyterapp.shell.collapseLeft()")
@@ -171,7 +166,7 @@ class TestRunning:
         assert tree["y"] >= plane["y"] + plane["height"] - 1
         # The smallest letters inside the picture are 12 of the figure's own pixels high.
         drawn = "search.figure.get_figwidth() * 96 / 2"
-        while ask(page, drawn) > 1.01 * plane["width"]:
+        while lab.ask(page, drawn) > 1.01 * plane["width"]:
             page.wait_for_timeout(100)
 
     def test_the_pictures_fill_a_projector_and_stay_sharp(self, page, show):
@@ -208,16 +203,3 @@ def test_a_saved_chapter_reopens_with_its_stills_and_the_learners_work(lab, tmp_
         assert "Votes: " in output.get_by_role("img").first.get_attribute("alt")
         assert "mine: 42" in output.inner_text() and "wins" in output.inner_text()
     assert "widget-view" not in chapter.read_text(encoding="utf-8")
-
-
-def ask(page, expression):
-    """The value of a Python expression in the notebook's kernel."""
-    return json.loads(page.evaluate(ASK, f"__import__('json').dumps({expression})")[1:-1])
-
-
-def place(output, name, point):
-    """Where on the screen a point of an explorer's plane is."""
-    transform = f"({name}.figure.axes[0].transData - {name}.figure.transFigure).transform({point})"
-    across, up = ask(output.page, f"[*{transform} * (len({name}.pictures), 1)]")
-    box = output.locator(".kd-plane").bounding_box()
-    return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]

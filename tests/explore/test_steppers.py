@@ -1,9 +1,13 @@
+import itertools
 import math
+import re
 
 import numpy as np
 import pytest
 
 import kdlearn as kd
+from kdlearn.explore.narration import narrate
+from kdlearn.plot.steps import replay
 from tests import oracle
 from tests.plot.drawn import SEVEN, SIX, ball, boxes, colour_at, marked, parts, words
 
@@ -144,3 +148,51 @@ def test_awkward_points_can_be_searched(points):
     explorer.controls["step"].value = explorer.controls["step"].max
     assert marked(explorer.figure.axes[0], "best") == [points[0]]
     assert "is nearest, at 0." in explorer.words.sentence
+
+
+def story(explorer):
+    sentences = []
+    for step in range(explorer.controls["step"].max + 1):
+        explorer.controls["step"].value = step
+        sentences.append(explorer.words.sentence)
+    return " ".join(sentences)
+
+
+@pytest.mark.parametrize(("query", "p"), [((2.6, 5.2), 2), ((1.2, 6.9), 1)])
+def test_a_tie_that_rounding_breaks_is_called_one(query, p):
+    assert "the computer's rounding" in story(kd.explore.search_steps(SIX, query, p=p))
+
+
+@pytest.mark.parametrize("p", [1, 2, math.inf])
+def test_the_words_agree_with_a_calculation_in_whole_tenths(p):
+    tree = kd.KDTree(SIX)
+    texts, ties = {node: "it" for node in tree.preorder()}, 0
+    for tenths in itertools.product(range(10, 95, 2), range(5, 80, 2)):
+        query = np.divide(tenths, 10)
+        gaps = np.abs(np.multiply(SIX, 10) - tenths)
+        exact = gaps.max(axis=1) if p == math.inf else (gaps**p).sum(axis=1)
+        events = tree.trace(query, p=p)
+        moments = [replay(list(texts), events[:end], query, 1, p) for end in range(len(events) + 1)]
+        for event, before, after in zip(events, moments, moments[1:], strict=False):
+            if event.kind in ("descend", "push"):
+                continue
+            gap = gaps[event.node.row, event.node.axis] ** (2 if p == 2 else 1)
+            is_tie = exact[before.best[0][1].row] == (gap if event.kind in ("cross", "prune") else exact[event.node.row])
+            sentence = narrate(before, after, texts, "xy", 4)[1]
+            assert ("ties with" in sentence or "just touches" in sentence) == is_tie, sentence
+            assert not re.search(r"\d{8}", sentence)
+            ties += is_tie
+    assert ties
+
+
+def test_a_heap_of_six_is_shown_whole_and_the_star_stays_on_top_of_a_point():
+    explorer = kd.explore.search_steps(SIX, (5, 4), 6)
+    explorer.controls["step"].value = explorer.controls["step"].max
+    assert sorted(card.name for card in explorer.words.tally.counts) == sorted(map(str, SIX))
+    assert colour_at(explorer, explorer.figure.axes[0], (5, 4)).max() < 60
+
+
+def test_among_dots_the_node_that_the_words_name_is_named():
+    explorer = kd.explore.search_steps(np.random.default_rng(0).random((99, 2)), (0.5, 0.5))
+    explorer.controls["step"].value = 3
+    assert [f"Descend to {text.get_text()}" for text in explorer.figure.axes[1].texts] == [explorer.words.heading]
