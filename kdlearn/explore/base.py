@@ -107,7 +107,9 @@ class Explorer:
         rows = [*(rows or [[control for control in controls.values() if control not in query]]), query]
         lines = [widgets.Box(row).add_class("kd-row") for row in rows if row]
         tools = [*self._pointer.controls.values(), *starmap(self._button, self._pointer.actions().items())]
-        self.widget = widgets.VBox([*lines, self._view, widgets.Box(tools).add_class("kd-row")]).add_class("kd-explorer")
+        self.widget = widgets.VBox([*lines, self._view, widgets.Box(tools).add_class("kd-row")]).add_class(
+            "kd-explorer"
+        )
         for control in self._inputs.values():
             control.observe(self._redraw, "value")
         self._draw()

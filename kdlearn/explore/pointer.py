@@ -1,10 +1,8 @@
 """What the mouse, a finger and the keys do to an explorer's pictures."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
 import traitlets
 from matplotlib.axes import Axes
@@ -143,7 +141,10 @@ class Pointer(traitlets.HasTraits):
         """What a press here takes hold of, and its row if it is a point."""
         rows, star = self._rows(), np.inf
         if self.query:
-            star = np.hypot(*(self.ax.transData.transform(self._star()) - pixel)) - STAR * self.ax.figure.dpi / 96
+            star = (
+                np.hypot(*(self.ax.transData.transform(self._star()) - pixel))
+                - STAR * self.ax.figure.dpi / 96
+            )
         if (found := _nearest(self.ax, self._table()[rows], pixel, min(reach, star))) is not None:
             return "point", rows[found]
         return "query" if star <= reach else "space" if self.ax.bbox.contains(*pixel) else None, None

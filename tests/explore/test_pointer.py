@@ -46,7 +46,7 @@ def button(explorer, name):
 @pytest.mark.parametrize(
     ("make", "panel"),
     [
-        (lambda: kd.explore.vote(SIX, "a b a b a b".split(), (3, 5)), 0),
+        (lambda: kd.explore.vote(SIX, ["a", "b", "a", "b", "a", "b"], (3, 5)), 0),
         (lambda: kd.explore.search_steps(SIX, (3, 5)), 0),
         (lambda: kd.explore.buckets(np.vstack([SIX, (0, 0)]), (3, 5)), 0),
         (lambda: kd.explore.unit_balls((3, 5), [(7, 2), (8, 6)]), 1),
@@ -164,7 +164,9 @@ def test_an_edit_of_a_changing_tree_is_a_change_among_the_others():
     np.testing.assert_array_equal(explorer.points, [*SIX[2:], (6, 6)])
 
 
-@pytest.mark.parametrize("make", [lambda: kd.explore.search_steps(SIX, (3, 5)), lambda: kd.explore.tree_building(SIX)])
+@pytest.mark.parametrize(
+    "make", [lambda: kd.explore.search_steps(SIX, (3, 5)), lambda: kd.explore.tree_building(SIX)]
+)
 def test_pointing_at_a_node_shows_its_box_and_at_a_point_its_node(make):
     explorer = make()
     first, (plane, tree) = explorer.png, explorer.figure.axes

@@ -166,7 +166,7 @@ def test_a_tie_that_rounding_breaks_is_called_one(query, p):
 @pytest.mark.parametrize("p", [1, 2, math.inf])
 def test_the_words_agree_with_a_calculation_in_whole_tenths(p):
     tree = kd.KDTree(SIX)
-    texts, ties = {node: "it" for node in tree.preorder()}, 0
+    texts, ties = dict.fromkeys(tree.preorder(), "it"), 0
     for tenths in itertools.product(range(10, 95, 2), range(5, 80, 2)):
         query = np.divide(tenths, 10)
         gaps = np.abs(np.multiply(SIX, 10) - tenths)
@@ -177,7 +177,9 @@ def test_the_words_agree_with_a_calculation_in_whole_tenths(p):
             if event.kind in ("descend", "push"):
                 continue
             gap = gaps[event.node.row, event.node.axis] ** (2 if p == 2 else 1)
-            is_tie = exact[before.best[0][1].row] == (gap if event.kind in ("cross", "prune") else exact[event.node.row])
+            is_tie = exact[before.best[0][1].row] == (
+                gap if event.kind in ("cross", "prune") else exact[event.node.row]
+            )
             sentence = narrate(before, after, texts, "xy", 4)[1]
             assert ("ties with" in sentence or "just touches" in sentence) == is_tie, sentence
             assert not re.search(r"\d{8}", sentence)
@@ -195,4 +197,6 @@ def test_a_heap_of_six_is_shown_whole_and_the_star_stays_on_top_of_a_point():
 def test_among_dots_the_node_that_the_words_name_is_named():
     explorer = kd.explore.search_steps(np.random.default_rng(0).random((99, 2)), (0.5, 0.5))
     explorer.controls["step"].value = 3
-    assert [f"Descend to {text.get_text()}" for text in explorer.figure.axes[1].texts] == [explorer.words.heading]
+    assert [f"Descend to {text.get_text()}" for text in explorer.figure.axes[1].texts] == [
+        explorer.words.heading
+    ]
