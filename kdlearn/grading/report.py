@@ -22,21 +22,26 @@ def columns(students: Mapping[str, Result], tasks: Sequence[Task]) -> list[Task]
 
 def as_text(students: Mapping[str, Result], tasks: Sequence[Task]) -> str:
     """A table for each chapter, or a list if there is only one student, and then the notes."""
-    lines = []
-    for chapter, group in groupby(tasks, key=lambda task: task.chapter):
-        if len(students) == 1:
-            lines += _progress(chapter, next(iter(students.values())), list(group))
+    lines = [""]
+    chapters = {chapter: list(group) for chapter, group in groupby(tasks, key=lambda task: task.chapter)}
+    for chapter, group in chapters.items():
+        statuses = {student.statuses.get(task) for student in students.values() for task in group}
+        if len(chapters) > 1 and statuses <= {None, NOT_ATTEMPTED}:
+            lines.append(f"{chapter}: {NOT_ATTEMPTED}")
+        elif len(students) == 1:
+            lines += "", *_progress(chapter, next(iter(students.values())), group), ""
         else:
-            lines += ["", chapter, *_class_table(students, list(group))]
+            lines += "", chapter, *_class_table(students, group), ""
     if len(students) == 1:
         [(name, student)] = students.items()
-        lines = ["", *lines, "", f"{name}: {_passed(student, tasks)} of {len(tasks)} passed"]
+        lines += ["", f"{name}: {_passed(student, tasks)} of {len(tasks)} passed"]
     elif tasks:
         lines += ["", "A dash is an exercise that was not attempted."]
     if notes := [f"  {name}: {note}" for name, student in students.items() for note in student.notes]:
         lines += ["", "Notes", *notes]
     # A name or an error could otherwise hold a line break, or a code that moves the cursor.
-    return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line) for line in lines)
+    text = "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line) for line in lines)
+    return re.sub(r"\n\n+", "\n\n", text)
 
 
 def write_csv(path: Path, students: Mapping[str, Result], tasks: Sequence[Task]) -> None:
@@ -61,8 +66,6 @@ def _passed(student: Result, tasks: Sequence[Task]) -> int:
 
 def _progress(chapter: str, student: Result, tasks: Sequence[Task]) -> list[str]:
     rows = [["", task.label, "" if task.file else task.function, _status(student, task)] for task in tasks]
-    if all(row[-1] == NOT_ATTEMPTED for row in rows):
-        return [f"{chapter}: {NOT_ATTEMPTED}"]
     return [f"{chapter}: {_passed(student, tasks)} of {len(tasks)} passed", *_aligned(rows)]
 
 
