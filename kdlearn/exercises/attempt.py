@@ -3,15 +3,19 @@
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ..search.textbook.node import Node
 from .errors import describe_error
 from .exercise import Case, Exercise, Fault, Function
+from .goal import Goal
+from .outside import generators, seeded
+from .route import Route
 from .sandbox import run
 from .trees import Unusable, nodes
 from .values import fresh, plain, size
-from .visits import Visits, watching
+from .visits import OnRead, Visits, watching
 
 CHANGED_HINT = (
     "Whoever calls the function still needs what they passed in. Work on a copy: sorted(values) in place "
@@ -50,12 +54,22 @@ class Trial:
         name = str(getattr(self.function, "__name__", ""))
         return name if name.isidentifier() else "your function"
 
+    @cached_property
+    def _generators(self) -> list[str]:
+        return generators(self.function)
+
     def arguments(self, case: Case) -> Case:
         """New copies of a case's arguments, as the function receives them."""
         return tuple(map(self.form, fresh(case)))
 
-    def attempt(self, case: Case) -> Attempt:
-        """Call the function on one case and judge the result."""
+    def route(self, attempt: Attempt, root: Node | None = None) -> Route:
+        """The way that a search took, in a new copy of its tree unless the `root` of one is given."""
+        copy, query, *_ = arguments = fresh(attempt.case)
+        goal = self.exercise.goal(*arguments) if self.exercise.goal else Goal()
+        return Route(root or copy, query, goal, attempt.visits, attempt.answer)
+
+    def attempt(self, case: Case, on_read: OnRead | None = None) -> Attempt:
+        """Call the function on one case and judge the result. `on_read` hears of each read from a node."""
         arguments = self.arguments(case)
         guarded = {
             name: _guard(value)
@@ -63,7 +77,7 @@ class Trial:
             if name not in self.exercise.may_change.split()
         }
         root = next((value for value in arguments if isinstance(value, Node)), None)
-        with watching(nodes(root)) as visits:
+        with watching(nodes(root), on_read) as visits, seeded(self.function, self._generators):
             result = run(lambda: plain(self.function(*arguments)), lines=line_budget(case))
 
         if result.error is not None:

@@ -9,7 +9,7 @@ import numpy as np
 from .attempt import Attempt, Trial
 from .catalogue import find
 from .exercise import Exercise, Function
-from .hints import memory_hint, mistake_hint
+from .hints import diagnose
 from .pruning import judge_pruning
 from .report import report
 from .sandbox import settings_restored
@@ -44,7 +44,7 @@ def check(exercise: str | Exercise, function: Function, *, explain: bool = True)
     trial = Trial(exercise, function)
     if is_stub(function):
         return Verdict("Not attempted yet", f"write the body of {trial.name}, then check it again.")
-    if not _takes(function, exercise.parameters):
+    if not takes(function, exercise.parameters):
         return Verdict("Not yet", f"{trial.name} must take the arguments ({', '.join(exercise.parameters)}).")
     with settings_restored(), np.errstate(all="ignore"):
         trial, attempts = _best_trial(trial)
@@ -69,7 +69,8 @@ def _sound(exercise: Exercise) -> Exercise:
     return exercise
 
 
-def _takes(function: Function, parameters: list[str]) -> bool:
+def takes(function: Function, parameters: list[str]) -> bool:
+    """Whether the function can be called with these arguments."""
     try:
         inspect.signature(function, follow_wrapped=False).bind(*parameters)
     except TypeError:
@@ -114,14 +115,11 @@ def _progress(attempts: list[Attempt]) -> tuple[int, bool]:
 
 def _verdict(trial: Trial, attempts: list[Attempt]) -> Verdict:
     if _has_failed(attempts):
-        if hint := memory_hint(trial, attempts):
-            return report(trial, attempts[-1], hint=hint)
-        failure = shrink(trial, attempts[-1])
-        return report(trial, failure, hint=mistake_hint(trial, failure))
+        return report(trial, *diagnose(trial, attempts))
 
     verdict = Verdict("Passed", "")
-    if count := len(trial.exercise.pruning_cases):
-        verdict = judge_pruning(trial, attempts[-count:])
+    if trial.exercise.pruning_cases:
+        verdict = judge_pruning(trial, attempts)
     if not verdict.passed:
         return verdict
     if wasteful := next((attempt for attempt in attempts if attempt.fault), None):

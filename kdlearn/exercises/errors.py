@@ -1,11 +1,11 @@
 """Explaining an exception in the learner's code."""
 
-import linecache
 import re
 import traceback
 
 from .exercise import Fault
-from .sandbox import MAX_DEPTH, OutOfLines, TooDeep, is_learners
+from .memory import MAX_BYTES
+from .sandbox import MAX_DEPTH, OutOfLines, OutOfMemory, TooDeep, is_learners, source_line
 from .text import clipped
 from .trees import Unusable
 
@@ -17,15 +17,22 @@ HINTS = {
         "When tuples tie on their first entry, Python compares the next, and nodes have no order. "
         "Put something that never ties, such as the row or a counter, before the node."
     ),
+    r"'NoneType' object is not (subscriptable|iterable)|non-iterable NoneType": (
+        "Something on that line is None. A call gives None if it ends without returning a value, as "
+        "list.sort() and heapq.heappush() do. A missing child is None too."
+    ),
     r"^UnboundLocalError": (
-        "Assigning to a name inside a function makes it local to that function. To update a variable of "
-        "the enclosing function, declare it nonlocal."
+        "The name has no value yet on that line. Assigning to a name inside a function makes it local to "
+        "that function, so to update a variable of the enclosing function, declare it nonlocal."
     ),
     r"^NotImplementedError": (
         "The line `raise NotImplementedError` only marks a function that is still to be written. Remove "
         "that line, and end the function by returning its answer."
     ),
-    r"^NameError": "Check the spelling, and run the cells that import or define that name.",
+    r"^NameError": (
+        "Check the spelling. Then check that the name is given a value before this line: in the function, or "
+        "in a cell that has been run."
+    ),
     r"truth value of an array": (
         "Comparing arrays gives an answer for each entry. Use .all() or .any(), or compare one coordinate."
     ),
@@ -44,6 +51,13 @@ def describe_error(error: BaseException) -> Fault:
             "It was stopped after far more steps than this input needs. It may be in an endless loop.",
             "Check that every pass of each loop brings its end closer, and that no work is done twice.",
             kind="endless",
+        )
+    if isinstance(error, OutOfMemory | MemoryError):
+        return Fault(
+            f"It was stopped because it wanted over {MAX_BYTES // 10**6} MB, far more than this input needs.",
+            "Look for a list or an array that keeps growing. For one, rows += rows + [row] adds the whole "
+            "list to itself, where rows += [row] adds one entry.",
+            kind="greedy",
         )
     if isinstance(error, TooDeep | RecursionError):
         return Fault(
@@ -66,8 +80,4 @@ def _message(error: BaseException) -> str:
 def _place(error: BaseException) -> str:
     """The last line of the learner's own code that ran."""
     places = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if is_learners(frame)]
-    if not places:
-        return ""
-    frame, line = places[-1]
-    source = linecache.getline(frame.f_code.co_filename, line or 0).strip()
-    return f"\nat line {line}: {source}".removesuffix(": ")
+    return f"\nat {source_line(*places[-1])}" if places else ""

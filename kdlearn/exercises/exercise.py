@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from .goal import Goal
 from .values import fresh, plain, same
 
 # Unlike NumPy's newer generators, RandomState promises the same numbers in every version.
@@ -16,7 +17,7 @@ Random = np.random.RandomState
 Case = tuple[Any, ...]
 Cases = Callable[[Random], Iterable[Case]]
 Function = Callable[..., Any]
-Kind = Literal["wrong", "none", "raised", "endless", "changed", "wasteful", "repeats"]
+Kind = Literal["wrong", "none", "raised", "endless", "greedy", "changed", "wasteful", "repeats"]
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Exercise:
     must_prune: Cases | None = None
     pruning_hint: str = ""
     may_visit: Callable[..., set[int]] | None = None
+    goal: Callable[..., Goal] | None = None
 
     def __post_init__(self) -> None:
         if not inspect.isfunction(self.solve):

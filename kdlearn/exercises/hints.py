@@ -1,88 +1,177 @@
-"""Working out why a function failed, from the answers that it gives and the variables that it uses."""
+"""Working out why a function failed, and which of its failures shows that best."""
 
-import dis
-import inspect
-from collections.abc import Iterator
-from types import CodeType
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
 
+from ..search.textbook.node import Node, preorder
+from . import keeping, skipping
 from .attempt import Attempt, Trial
 from .exercise import Case, Exercise, Function
-from .values import fresh, plain, same, size
-from .wrong_searches import NEVER_CROSSES
+from .outside import filled_defaults, spied_on
+from .route import Route
+from .shrink import shrink
+from .values import fresh, is_finite, plain, same, size
 
 ENOUGH_FAILURES = 20
 LARGEST_PROBE = 100
 # Two versions of one mistake still differ now and then, mostly at ties.
 LIKENESS = 0.7
 
+AXIS = (
+    "It never reads node.axis. Not every tree takes the axes in turn, so the depth does not say which axis "
+    "a node splits on: use node.axis."
+)
+NOT_A_NUMBER = (
+    "A nan or an inf comes of dividing by 0, or of taking the root of a negative number. Find the step "
+    "where this input does that."
+)
 
-def memory_hint(trial: Trial, attempts: list[Attempt]) -> str:
-    """A hint if a default has filled up, or an input that passed a moment ago now fails."""
-    defaults = getattr(trial.function, "__defaults__", None) or ()
-    has_filled = any(isinstance(default, list | dict | set) and default for default in defaults)
-    if has_filled or any(trial.attempt(earlier.case).fault for earlier in attempts[:10] if not earlier.fault):
-        return (
-            "It seems to remember earlier calls, so this input may work when tried alone. Look for a global "
-            "variable, or a default such as best=[], which is made once and then shared by every call."
+
+class Finding(NamedTuple):
+    """A hint, and a test of whether a wrong answer is an example of it."""
+
+    hint: str
+    shows: Callable[[Attempt], object]
+
+
+def diagnose(trial: Trial, attempts: list[Attempt]) -> tuple[Attempt, str]:
+    """A small failure, and a hint that is true of it. The last of the attempts has failed."""
+    failure = attempts[-1]
+    fault = failure.fault
+    assert fault
+    if fault.kind == "greedy":  # Running it again could take yet more memory.
+        return failure, fault.hint
+    outside = _outside_variables(trial, failure)
+    if hint := _remembers(trial, attempts, outside):
+        return failure, hint
+    if fault.kind in ("wrong", "none") and not any(map(_is_data, outside.values())):
+        survey = _survey(trial)
+        for hint, shows in _findings(trial, failure, survey):
+            if example := next(filter(shows, filter(_is_wrong, [failure, *survey])), None):
+                return shrink(trial, example, shows), hint
+    # A judge's hint about a special case holds only if that case is where the function first fails.
+    failure = shrink(trial, failure, lambda attempt: attempt.fault and attempt.fault.hint == fault.hint)
+    names = [name for name, value in outside.items() if _is_data(value) or not fault.hint]
+    if names and fault.kind != "endless":
+        return failure, (
+            f"It uses {names[0]}, a variable from outside the function. That keeps whatever the notebook, "
+            "or an earlier call, last put in it. Use only the arguments and variables of your own."
         )
+    return failure, fault.hint or ("" if is_finite(failure.answer) else NOT_A_NUMBER)
+
+
+def _outside_variables(trial: Trial, failure: Attempt) -> dict[str, Any]:
+    function, read = spied_on(trial.function)
+    replace(trial, function=function).attempt(failure.case)
+    return read
+
+
+def _is_data(value: Any) -> bool:
+    """A number or a word from the notebook may be a harmless setting. A table or a tree seldom is."""
+    return not isinstance(value, int | float | str)
+
+
+def _remembers(trial: Trial, attempts: list[Attempt], outside: dict[str, Any]) -> str:
+    """A hint if a default has filled up, or a variable outside makes an input fail that passed before."""
+    warning = "It remembers earlier calls, so this input may work when tried alone."
+    if names := filled_defaults(trial.function):
+        return f"{warning} The default of {names[0]} is made once, and then shared by every call."
+    if outside and any(trial.attempt(each.case).fault for each in attempts[:10] if not each.fault):
+        return f"{warning} It uses {' and '.join(outside)}, from outside itself. Start afresh in each call."
     return ""
 
 
-def mistake_hint(trial: Trial, failure: Attempt) -> str:
-    """The most telling hint that there is for this failure."""
-    fault = failure.fault
-    assert fault
-    known = _known_mistake(trial) if fault.kind in ("wrong", "none") else ""
-    lost = ""
-    if fault.missed is not None and failure.visits.entries[fault.missed]:
-        lost = (
-            f"The search did reach row {fault.missed}, but did not keep it. Check that the result of every "
-            "recursive call is used, and how a point's distance is measured and compared."
-        )
-    # Crossing a plane and dropping what is found there gives the same answers as never crossing.
-    if known and not (lost and known == NEVER_CROSSES):
-        return known
-    return fault.hint or _outside_variable(trial.function) or lost
+def _is_wrong(attempt: Attempt) -> bool:
+    return attempt.fault is not None and attempt.fault.kind in ("wrong", "none")
 
 
-def _known_mistake(trial: Trial) -> str:
-    """The hint for the mistake that goes wrong on the same inputs, in the same way."""
-    exercise = trial.exercise
-    if not exercise.mistakes:
-        return ""
-    right: list[Attempt] = []
-    wrong: list[Attempt] = []
-    for case in exercise.checked_cases:
+def _survey(trial: Trial) -> list[Attempt]:
+    """What the function does with the small inputs, where it gives an answer."""
+    survey: list[Attempt] = []
+    failures = 0
+    for case in trial.exercise.checked_cases:
         if size(case) <= LARGEST_PROBE:
             attempt = trial.attempt(case)
-            kind = attempt.fault.kind if attempt.fault else None
-            if kind in ("endless", "repeats") or len(wrong) == ENOUGH_FAILURES:
+            if attempt.fault and attempt.fault.kind in ("endless", "greedy", "repeats"):
                 break
-            if attempt.error is None:
-                (wrong if kind in ("wrong", "none") else right).append(attempt)
-    best, hint = 0.0, ""
-    for mistake, its_hint in exercise.mistakes.items():
-        likeness = _likeness(exercise, mistake, right, wrong, at_least=max(best, LIKENESS))
-        if likeness > best:
-            best, hint = likeness, its_hint
-        if best == 1:
-            break
-    return hint
+            # Where a second fault makes the function break down, nothing can be learnt about the first.
+            if attempt.error is None and is_finite(attempt.answer):
+                survey.append(attempt)
+                failures += _is_wrong(attempt)
+            if failures == ENOUGH_FAILURES and not trial.exercise.goal:
+                break
+    return survey
 
 
-def _likeness(
-    exercise: Exercise, mistake: Function, right: list[Attempt], wrong: list[Attempt], *, at_least: float
-) -> float:
-    """Of the inputs that the learner or the mistake gets wrong, the share with one answer; 0 if too few."""
-    shared = sum(same(attempt.answer, _answer(mistake, attempt.case), margin=1e-12) for attempt in wrong)
-    either = max(len(wrong), 1)
-    for attempt in right:
-        if shared < at_least * either:
-            break
-        answer = _answer(mistake, attempt.case)
-        either += not same(answer, attempt.answer) and exercise.fault(answer, attempt.case) is not None
-    return shared / either if shared >= at_least * either else 0
+def _findings(trial: Trial, failure: Attempt, survey: list[Attempt]) -> Iterator[Finding]:
+    """The findings that fit the survey, the most telling first."""
+    assert failure.fault
+    if mistake := _known_mistake(trial.exercise, survey):
+        yield Finding(trial.exercise.mistakes[mistake], partial(_agrees, mistake))
+    if not any(attempt.visits.axes for attempt in survey):
+        yield Finding(AXIS, _met_an_axis_out_of_turn)
+    if trial.exercise.goal:
+        routes = [route for route in map(trial.route, survey) if route.is_well_formed]
+        # A function that lacks its return has chosen nothing, however well it searched.
+        if failure.answer is not None or any(route.returned for route in routes):
+            for hint, shows in _search_findings(routes, vague=not failure.fault.hint):
+                yield Finding(hint, partial(_on_route, trial, shows))
+
+
+def _on_route(trial: Trial, shows: Callable[[Route], object], attempt: Attempt) -> object:
+    return attempt.error is None and (route := trial.route(attempt)).is_well_formed and shows(route)
+
+
+def _search_findings(routes: list[Route], *, vague: bool) -> Iterator[tuple[str, Callable[[Route], object]]]:
+    """What the ways taken through the trees say, each with a test of whether one way shows it."""
+    if not any(route.visits.entries for route in routes):
+        yield skipping.NOT_STARTED, lambda r: r.root.size > 1 and not r.visits.entries
+    if measure := keeping.measure_used(routes):
+        yield keeping.MEASURES[measure], lambda r: keeping.misjudged(r) and keeping.keeps_by(measure, r)
+    yield skipping.OWN_SIDE, lambda r: any(top is not r.root and not r.is_far(top) for top in r.skipped)
+    for reason in skipping.reasons(routes):
+        yield skipping.REASONS[reason], partial(skipping.skips_for, reason)
+    yield keeping.TOO_MANY, lambda r: r.goal.k and len(r.returned) > r.goal.k
+    yield keeping.TOO_FEW, lambda r: (r.goal.k or 0) > 1 and len(r.returned) < len(r.best(r.entered))
+    if vague:
+        yield keeping.UNEXPLAINED, lambda r: keeping.misjudged(r) and not r.skipped
+        yield skipping.UNEXPLAINED, skipping.skips_of
+
+
+def _met_an_axis_out_of_turn(attempt: Attempt) -> bool:
+    """Whether a search that skips part of the tree went through a node whose depth does not give its axis."""
+    root, rows = fresh(attempt.case[0]), attempt.visits.rows
+    if not isinstance(root, Node) or len(rows) == root.size:
+        return False
+    return any(
+        node.row in rows and node.size > 1 and node.axis != depth % len(node.point)
+        for node, depth in preorder(root)
+    )
+
+
+def _known_mistake(exercise: Exercise, survey: list[Attempt]) -> Function | None:
+    """The exercise's own mistake that goes wrong on the same inputs, in the same way."""
+    likeness = {mistake: _likeness(exercise, mistake, survey) for mistake in exercise.mistakes}
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return best if best and likeness[best] >= LIKENESS else None
+
+
+def _likeness(exercise: Exercise, mistake: Function, survey: list[Attempt]) -> float:
+    """Of the inputs that the learner or the mistake gets wrong, the share with one answer."""
+    shared = sum(_agrees(mistake, attempt) for attempt in survey if _is_wrong(attempt))
+    if not shared:
+        return 0
+    either = sum(
+        _is_wrong(attempt) or exercise.fault(_answer(mistake, attempt.case), attempt.case) is not None
+        for attempt in survey
+    )
+    return shared / either
+
+
+def _agrees(mistake: Function, attempt: Attempt) -> bool:
+    return same(attempt.answer, _answer(mistake, attempt.case), margin=1e-12)
 
 
 def _answer(mistake: Function, case: Case) -> Any:
@@ -90,24 +179,3 @@ def _answer(mistake: Function, case: Case) -> Any:
         return plain(mistake(*fresh(case)))
     except (ArithmeticError, LookupError, ValueError):  # A mistake may well raise on some inputs.
         return None
-
-
-def _outside_variable(function: Function) -> str:
-    if not inspect.isfunction(function):
-        return ""
-    for name in _global_names(function.__code__):
-        value = function.__globals__.get(name, print)
-        if not (callable(value) or inspect.ismodule(value) or name.isupper() or name in ("inf", "pi")):
-            return (
-                f"It uses {name}, a variable from outside the function. That keeps whatever the notebook, "
-                "or an earlier call, last put in it. Use only the arguments and variables of your own."
-            )
-    return ""
-
-
-def _global_names(code: CodeType) -> Iterator[str]:
-    for step in dis.get_instructions(code):
-        if step.opname == "LOAD_GLOBAL":
-            yield step.argval
-        elif isinstance(step.argval, CodeType):
-            yield from _global_names(step.argval)

@@ -14,6 +14,11 @@ Distances = Mapping[int, float]
 # Two right ways to work out a distance differ by far less than this share of it.
 ROUNDING = 1e-10
 
+ROWS_ONLY = "Keep node.row beside each distance while you search, and at the end return only the row part."
+NEGATIVE_ROW = (
+    "A negative row is either a starting value that no point ever replaced, or a row whose sign was changed "
+    "for a heap and not changed back."
+)
 OFFERED_TWICE = (
     "One point is being offered twice. Offer each point at one place only, on the way down or on the way "
     "back up, and search each subtree at most once."
@@ -46,21 +51,21 @@ def is_nearer(a: float, b: float) -> bool:
     return a < b * (1 - ROUNDING)
 
 
-def judge_row(answer: Any, distances: Distances, *, in_tree: bool = True) -> Fault | None:
+def judge_row(answer: Any, distances: Distances) -> Fault | None:
     """What is wrong with this as the nearest row."""
     if type(answer) is not int:
-        return Fault(
-            "The answer must be one row number, such as node.row: not a node, a point or a distance."
-        )
-    return judge_nearest_rows([answer], distances, 1, in_tree=in_tree)
+        return Fault("The answer must be one row number: not a node, a point or a distance.", ROWS_ONLY)
+    return judge_nearest_rows([answer], distances, 1)
 
 
 def judge_rows(answer: Any, distances: Distances, *, in_tree: bool = True) -> Fault | None:
     """What stops this from being a list of different rows."""
     if not isinstance(answer, list | tuple) or any(type(row) is not int for row in answer):
-        return Fault("The answer must be a list of row numbers, as integers, with no distances or points.")
+        text = "The answer must be a list of row numbers, as integers, with no distances or points."
+        return Fault(text, ROWS_ONLY if in_tree else "")
     if unknown := [row for row in answer if row not in distances]:
-        return Fault(f"There is no row {show(unknown[0])}. Rows are counted from 0.")
+        hint = NEGATIVE_ROW if unknown[0] < 0 else ROWS_ONLY
+        return Fault(f"There is no row {show(unknown[0])}. Rows are counted from 0.", hint if in_tree else "")
     if len(set(answer)) < len(answer):
         text = f"Row {max(answer, key=answer.count)} is in the answer more than once."
         return Fault(text, OFFERED_TWICE if in_tree else LOOKED_UP_TWICE)

@@ -5,7 +5,10 @@ from statistics import fmean
 
 from .attempt import Attempt, Trial
 from .exercise import Exercise
+from .hints import LARGEST_PROBE
+from .report import example_of
 from .trees import Tree
+from .values import size
 from .verdict import Verdict
 
 LARGEST_SHARE = 0.2
@@ -13,11 +16,16 @@ HINT = (
     "Search the query's own side of a plane first. Then cross only if the gap to the plane, without its "
     "sign, is within the distance that a point must beat. Read no points in the subtrees that you skip."
 )
+ONE_SIDED = (
+    "It prunes on one side of a plane, but not on the other. The offset from the plane is negative on the "
+    "left, so check that its sign is dropped before it is compared with the distance to beat."
+)
 
 
 def judge_pruning(trial: Trial, attempts: list[Attempt]) -> Verdict:
-    """The verdict on the attempts at the exercise's large trees, all of which were answered rightly."""
-    total, visited, needed = _mean_size(attempts), _mean_visits(attempts), _model_visits(trial.exercise)
+    """The verdict on attempts that were all answered rightly. The last are at the exercise's large trees."""
+    large = attempts[-len(trial.exercise.pruning_cases) :]
+    total, visited, needed = _mean_size(large), _mean_visits(large), _model_visits(trial.exercise)
     count = f"On the checker's tree of {total:,} nodes, it visited {visited:,} for the average query."
     if needed <= LARGEST_SHARE * total:
         count += f" The course's own search visits {needed:,} there."
@@ -25,7 +33,16 @@ def judge_pruning(trial: Trial, attempts: list[Attempt]) -> Verdict:
     if visited <= LARGEST_SHARE * total:
         return Verdict("Passed", "", count, hint=hint if visited > 3 * needed else "")
     trouble = "never prunes" if visited == total else "prunes too little"
-    return Verdict("Not yet", f"{trial.name} gives right answers, but {trouble}.", count, hint=hint)
+    summary = f"{trial.name} gives right answers, but {trouble}."
+    if not trial.exercise.goal:
+        return Verdict("Not yet", summary, count, hint=hint)
+    small = [(attempt, trial.route(attempt)) for attempt in attempts if size(attempt.case) <= LARGEST_PROBE]
+    example = next((attempt for attempt, route in small if route.wasted), None)
+    if example is None:
+        return Verdict("Not yet", summary, count, hint=hint)
+    if len({top is route.parent[top].left for _, route in small for top in route.wasted}) == 1:
+        hint = ONE_SIDED
+    return Verdict("Not yet", summary, count, hint=hint, **example_of(trial, example))
 
 
 @cache

@@ -1,9 +1,10 @@
 """Running a learner's code so that its mistakes end in a verdict. This is no defence against malice."""
 
-import dis
 import io
+import linecache
 import random
 import sys
+import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stderr, redirect_stdout
@@ -13,10 +14,12 @@ from typing import Any
 
 import numpy as np
 
+from .memory import METER
+
 MAX_DEPTH = 900
 MAX_PRINTED = 2_000
 # `while True: pass` on one line is a jump to itself, for which Python 3.11 reports no lines.
-JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
+JUMP_TO_ITSELF = compile("while True: pass", "", "exec").co_code[-2:] if sys.version_info < (3, 12) else None
 
 
 class OutOfLines(BaseException):
@@ -25,6 +28,10 @@ class OutOfLines(BaseException):
 
 class TooDeep(BaseException):
     """The code was more than MAX_DEPTH calls deep."""
+
+
+class OutOfMemory(BaseException):
+    """The code held more memory than it was allowed."""
 
 
 @dataclass(frozen=True)
@@ -37,12 +44,19 @@ class Run:
 
 
 def run(call: Callable[[], Any], *, lines: int) -> Run:
-    """Make the call, stopping it after that many lines of the learner's code. Ctrl-C still interrupts."""
+    """Make the call, stopping it after that many lines of the learner's code, or if it fills the memory.
+
+    Ctrl-C still interrupts.
+    """
     output = _Output()
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002
     with redirect_stdout(output), redirect_stderr(output), np.errstate(all="ignore"):
+        METER.begin_call()
         [(answer, error)] = _traced(call, _Budget(lines))
+        METER.end_call()
+    if isinstance(error, OutOfLines | OutOfMemory | MemoryError):
+        traceback.clear_frames(error.__traceback__)  # They hold whatever the code had piled up.
     return Run(answer, error, output.text)
 
 
@@ -58,6 +72,7 @@ def settings_restored() -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"), np.printoptions(), _no_displays():
             yield
     finally:
+        METER.stop()
         random.setstate(python_state)
         np.random.set_state(numpy_state)  # noqa: NPY002
         sys.setrecursionlimit(limit)
@@ -72,9 +87,15 @@ def is_learners(frame: FrameType) -> bool:
     return "site-packages" not in frame.f_code.co_filename and "dist-packages" not in frame.f_code.co_filename
 
 
+def source_line(frame: FrameType, number: int | None) -> str:
+    """A line of a frame's code, by its number and, if the source is there to read, its text."""
+    source = linecache.getline(frame.f_code.co_filename, number or 0).strip()
+    return f"line {number}: {source}".removesuffix(": ")
+
+
 def _no_displays() -> AbstractContextManager[Any]:
     """`display` goes round stdout, and would fill the notebook with an output for every input."""
-    if "IPython" not in sys.modules:
+    if not sys.modules.get("IPython"):
         return nullcontext()
     from IPython.utils.capture import capture_output
 
@@ -111,7 +132,7 @@ class _Budget:
             self.home = frame.f_globals
         elif frame.f_code.co_filename == "<string>" and frame.f_globals is not self.home:
             return None  # Code that a library has generated, as SciPy does when it is imported.
-        if JUMP_TO_ITSELF in frame.f_code.co_code:
+        if JUMP_TO_ITSELF and JUMP_TO_ITSELF in frame.f_code.co_code:
             frame.f_trace_opcodes = True
         self.depth += 1
         if self.depth > MAX_DEPTH:
@@ -123,6 +144,8 @@ class _Budget:
             self.depth -= 1
         elif event != "exception":
             self.lines -= 1
+            if self.lines >= 0 and METER.is_full():
+                self.lines, self.stop = -1, OutOfMemory
             if self.lines < 0:
                 frame.f_trace = _Rearm(self, frame)
                 raise self.stop

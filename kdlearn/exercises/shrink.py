@@ -20,8 +20,8 @@ HANDFUL = 30
 Named = dict[str, Any]
 
 
-def shrink(trial: Trial, failure: Attempt) -> Attempt:
-    """The smallest failure found by taking one simplifying step after another."""
+def shrink(trial: Trial, failure: Attempt, shows: Callable[[Attempt], object] = bool) -> Attempt:
+    """The smallest failure found by taking one simplifying step after another. It passes the test `shows`."""
     exercise, effort = trial.exercise, float(EFFORT)
     assert failure.fault
     kind = failure.fault.kind
@@ -35,9 +35,11 @@ def shrink(trial: Trial, failure: Attempt) -> Attempt:
                 effort -= size(case) / 200
                 continue
             attempt = trial.attempt(case)
+            if attempt.fault and attempt.fault.kind == "greedy":
+                return failure
             was_stopped = attempt.fault and attempt.fault.kind == "endless"
             effort -= 1 + (line_budget(case) / 500 if was_stopped else size(case) / 50)
-            if attempt.fault and attempt.fault.kind == kind:
+            if attempt.fault and attempt.fault.kind == kind and shows(attempt):
                 failure = attempt
                 break
         else:

@@ -95,6 +95,13 @@ def same(a: Any, b: Any, *, margin: float = 1e-9) -> bool:
     return not isinstance(a, Opaque) and bool(a == b)
 
 
+def is_finite(value: Any) -> bool:
+    """Whether a plain value holds no nan and no inf."""
+    if isinstance(value, list | tuple):
+        return all(map(is_finite, value))
+    return not isinstance(value, float) or math.isfinite(value)
+
+
 def size(value: Any) -> int:
     """Roughly how many numbers and labels a value holds."""
     if isinstance(value, Tree):

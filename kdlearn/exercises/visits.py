@@ -1,19 +1,26 @@
 """Watching which nodes a function reads."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..search.textbook import node as textbook
 
+OnRead = Callable[[int, str], None]
+
 
 @dataclass
 class Visits:
-    """The rows whose points were read, and how often each row's children were asked for."""
+    """What a function read from a tree.
+
+    `rows` had their points read, and `axes` their axes. `entries` counts how often each row's children were
+    asked for, in the order of the first time.
+    """
 
     rows: set[int] = field(default_factory=set)
+    axes: set[int] = field(default_factory=set)
     entries: Counter[int] = field(default_factory=Counter)
 
     def repeats_below(self, root: textbook.Node) -> bool:
@@ -26,8 +33,8 @@ class Visits:
 
 
 @contextmanager
-def watching(nodes: list[textbook.Node]) -> Iterator[Visits]:
-    """Record what is read from these nodes while the block runs."""
+def watching(nodes: list[textbook.Node], on_read: OnRead | None = None) -> Iterator[Visits]:
+    """Note what is read from these nodes while the block runs. `on_read` hears each row and attribute."""
     visits = Visits()
     rows = {node: node.row for node in nodes}
 
@@ -36,10 +43,15 @@ def watching(nodes: list[textbook.Node]) -> Iterator[Visits]:
         __qualname__ = "Node"
 
         def __getattribute__(self, name: str) -> Any:
-            if name == "point" and self in rows:
-                visits.rows.add(rows[self])
-            elif name in ("left", "right") and self in rows:
-                visits.entries[rows[self]] += 1
+            if self in rows:
+                if name == "point":
+                    visits.rows.add(rows[self])
+                elif name == "axis":
+                    visits.axes.add(rows[self])
+                elif name in ("left", "right"):
+                    visits.entries[rows[self]] += 1
+                if on_read:
+                    on_read(rows[self], name)
             return object.__getattribute__(self, name)
 
     for node in nodes:

@@ -16,8 +16,8 @@ from .metrics import ball_outline, draw_ball
 from .steps import draw_planes
 from .trees import draw_splits, frame_tree, hollow, points_of
 
-MISSED = style.marker("D", style.GREEN, 10, zorder=6)
-RETURNED = style.marker("s", style.RED, 10, zorder=6)
+MISSED = style.marker("s", style.RED, 10, zorder=6)
+RETURNED = style.marker("D", style.GREEN, 10, zorder=6)
 UNCROSSED: dict[str, Any] = {"color": style.ORANGE, "lw": 2.4, "zorder": 3}
 
 
@@ -48,7 +48,7 @@ def draw_miss(
     if uncrossed:
         draw_splits(ax, {uncrossed: boxes[root]}, [uncrossed], gid="uncrossed", **UNCROSSED)
         entries.append(("plane not crossed", UNCROSSED))
-    style.legend(ax, entries)
+    style.legend(ax, entries, loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2)
 
 
 def miss_picture(
@@ -56,23 +56,6 @@ def miss_picture(
 ) -> bytes:
     """`draw_miss` as a PNG on white, whatever style the learner has set. It leaves no figure open."""
     with matplotlib_style.context("default"):
-        figure = Picture(figsize=(4.2, 3.4), facecolor="white")
+        figure = Picture(figsize=(3.2, 3.6), facecolor="white")
         draw_miss(figure.add_subplot(), root, query, missed, returned, uncrossed)
         return figure.png()
-
-
-def describe_miss(
-    root: Node, query: Floats, missed: Node, returned: Sequence[Node], uncrossed: Node | None
-) -> str:
-    """What `draw_miss` shows, in words."""
-
-    def place(node: Node) -> str:
-        return f"row {node.row} at {plane.place_text(node.point)}, {math.dist(node.point, query):.4g} away"
-
-    text = (
-        f"A tree of {plane.counted(root.size, 'point')}, and the query at {plane.place_text(query)}. "
-        f"The search returned {plane.listed(map(place, returned)) or 'nothing'}. It missed {place(missed)}."
-    )
-    if uncrossed:
-        text += f" It did not cross the plane {'xy'[uncrossed.axis]} = {uncrossed.point[uncrossed.axis]:g}."
-    return text

@@ -2,12 +2,14 @@
 
 import random
 import sys
+import tracemalloc
 import warnings
 
 import numpy as np
 import pytest
 
 import kdlearn as kd
+from kdlearn.exercises import limits
 from kdlearn.exercises.attempt import Trial
 from kdlearn.exercises.report import report
 from kdlearn.exercises.values import fresh, plain, same
@@ -42,6 +44,44 @@ def test_endless_code_is_stopped(kind, capsys):
     assert capsys.readouterr() == ("", "")
     assert sys.getrecursionlimit() < 10**8
     assert sys.exception() is None
+
+
+GREEDY = {
+    "a list added to itself": "rows = []\n for _ in range(100):\n  rows += rows + [labels[0]]",
+    "an array doubled": "rows = np.ones(1)\n while True:\n  rows = np.append(rows, rows)",
+    "block by block": "rows = []\n while True:\n  rows.append([0] * 1_000_000)",
+    "a bare except": "rows = [0]\n while True:\n  try: rows += rows\n  except: pass",
+    "more than there is": "rows = [0] * 10**15",
+}
+
+
+@pytest.mark.parametrize("kind", GREEDY)
+def test_code_that_fills_the_memory_is_stopped(kind):
+    assert check("vote", f"def f(labels):\n {GREEDY[kind]}").summary == "f used too much memory."
+    assert not tracemalloc.is_tracing()
+
+
+def test_a_list_that_grows_from_call_to_call_is_stopped():
+    source = "def f(labels, rows=[0]):\n rows += rows\n return statistics.mode(labels)"
+    assert check("vote", source).summary == "f used too much memory."
+
+
+def test_memory_that_is_given_back_is_not_counted():
+    source = """
+        def f(labels):
+            for _ in range(30 * (labels == ["red", "blue", "blue"])):
+                np.ones(2_000_000)
+            return statistics.mode(labels)
+    """
+    assert check("vote", source).passed
+
+
+def test_a_cell_can_call_a_suspect_within_limits(monkeypatch):
+    monkeypatch.setattr(limits, "LINES", 10_000)
+    suspect = define("def f(n):\n while n != 1:\n  n -= 2\n return 1 / n")
+    assert kd.exercises.within_limits(suspect, 5) == 1
+    assert "endless loop" in kd.exercises.within_limits(suspect, 4)
+    assert "at line 3: n -= 2" in kd.exercises.within_limits(suspect, "4")
 
 
 def test_code_that_a_library_generates_is_not_counted():

@@ -153,7 +153,8 @@ def test_taking_the_axis_from_the_depth_is_named():
 
 def test_crossing_and_dropping_the_result_is_not_called_never_crossing():
     verdict = check("nearest", edited(s.NEAREST, "visit(far)", "kept = best[:]; visit(far); best[:] = kept"))
-    assert "did reach row" in verdict.hint
+    assert "nothing from a far side" in verdict.hint
+    assert "did reach row" in verdict.detail
     assert "must cross" not in verdict.detail
 
 

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
@@ -45,6 +46,7 @@ def test_the_text_of_a_missed_neighbour():
         "A right answer: 1",
         "Row 0 is at distance 7.2111, but row 1 is at distance 6.32456. To reach row 1, the search must "
         "cross the plane x = 5, whose gap from the query is 4.",
+        'To watch this search in JupyterLab: kd.explore.watch(kd.check("nearest", f))',
     ]
 
 
@@ -63,6 +65,29 @@ def test_a_learners_text_stays_text(body):
     page = Page(check("vote", f"TEXT = {text!r}\ndef f(labels):\n {body}")._repr_html_())
     assert text in page.text
     assert not {"script", "b"} & {tag for tag, _ in page.tags}
+
+
+def test_the_picture_is_described():
+    alt = dict(Page(check("nearest", NEVER_CROSSES)._repr_html_()).tags)["img"]["alt"]
+    assert "returned row 0 at (5, 3), and missed row 1 at (3, 7)" in alt
+
+
+def test_every_exercise_is_checked_with_numpy_alone():
+    code = f"""
+import sys
+for name in "matplotlib pandas scipy sklearn numba IPython ipywidgets tqdm resource".split():
+    sys.modules[name] = None
+import kdlearn as kd
+from tests.exercises.learner import check
+for exercise in kd.exercises.catalogue().values():
+    assert kd.check(exercise.name, lambda *arguments: [], explain=False).status == "Not yet"
+    assert not exercise.fault(exercise.expected(exercise.checked_cases[-1]), exercise.checked_cases[-1])
+print(ascii(check("nearest", {NEVER_CROSSES!r})._repr_html_()))
+"""
+    html = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2], text=True)
+    assert "cannot be drawn here" in html
+    assert "missed row 1 at (3, 7)" in html
+    assert "<img" not in html
 
 
 def test_a_verdict_is_the_same_in_every_process():

@@ -16,9 +16,13 @@ Tables = tuple[Floats, Floats]
 
 INFINITY_HINT = (
     "At p = inf the distance is the largest gap, with each gap's sign dropped first. The formula with "
-    "powers cannot give that, so it takes a branch of its own."
+    "powers cannot give that, so it takes a branch of its own, chosen by p == np.inf."
 )
 SIGNED_MAXIMUM = "At p = inf your answers keep the gaps' signs. Take absolute values before the maximum."
+TEST_HINT = (
+    "The training table is right, and the test table is not. Scale both by the same numbers, taken from the "
+    "training rows. Any that come from the test rows are a leak."
+)
 CONSTANT_HINT = (
     "A constant training column has no spread to divide by, so divide it by 1. To find one, compare its "
     "largest and smallest values: rounding leaves the standard deviation of 0.1, 0.1, 0.1 a little above 0."
@@ -94,7 +98,10 @@ def _judge_tables(answer: Any, train: Floats, *right: Tables) -> Fault | None:
         return None
     if len(answer) != 2 or [np.shape(part) for part in answer] != [part.shape for part in right[0]]:
         return Fault("The answer must be two tables, of the same shapes as train and test, in that order.")
-    return Fault(hint=CONSTANT_HINT if (np.ptp(train, axis=0) == 0).any() else "")
+    if (np.ptp(train, axis=0) == 0).any():
+        return Fault(hint=CONSTANT_HINT)
+    is_train_right = any(same(answer[0], plain(tables[0]), margin=1e-7) for tables in right)
+    return Fault(hint=TEST_HINT if is_train_right else "")
 
 
 def _judge_scaling(answer: Any, train: Floats, test: Floats) -> Fault | None:
@@ -105,8 +112,8 @@ def _judge_scaling(answer: Any, train: Floats, test: Floats) -> Fault | None:
 def _leaks(scale: Function) -> dict[Function, str]:
     return {
         lambda train, test: (scale(train, test)[0], scale(test, test)[0]): (
-            "Your answers scale the test rows by their own numbers. Both tables must be in the same "
-            "units, so work the numbers out once, from the training rows."
+            "Your answers scale the test rows by their own numbers, which is a leak. Both tables must be in "
+            "the same units, so work the numbers out once, from the training rows."
         ),
         lambda train, test: [scale(np.vstack([train, test]), part)[1] for part in (train, test)]: (
             "Your answers take their numbers from both tables together. That leaks the test rows into "

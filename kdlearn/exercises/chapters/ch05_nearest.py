@@ -7,10 +7,10 @@ from typing import Any
 from ...search.textbook.node import Node
 from ...validation import Floats
 from ..exercise import Case, Exercise, Fault, Function, Random
+from ..goal import Goal
 from ..inputs import between, label_list, large_tree_and_queries, pick, trees_and_queries
 from ..neighbours import distances_in_tree, judge_row
 from ..text import show
-from ..wrong_searches import RULES, Rule, rightly, search_by, wrong_searches
 
 
 def descend(root: Node, query: Floats) -> int:
@@ -18,19 +18,14 @@ def descend(root: Node, query: Floats) -> int:
     return _path(root, query)[-1].row
 
 
-def nearest(root: Node, query: Floats) -> int | None:
+def nearest(root: Node, query: Floats) -> int:
     """Return the row of the nearest point."""
-    return nearest_by(rightly, root, query)
+    return Goal().rows(root, query)[0]
 
 
-def nearest_other_class(root: Node, query: Floats, labels: list[Any], label: Any) -> int | None:
+def nearest_other_class(root: Node, query: Floats, labels: list[Any], label: Any) -> int:
     """Return the row of the nearest point whose label is not `label`."""
-    return _other_class_by(rightly, root, query, labels, label)
-
-
-def nearest_by(rule: Rule, root: Node, query: Floats, **options: Any) -> int | None:
-    """The row that a search finds under this rule, if it finds one."""
-    return next(iter(search_by(rule, root, query, 1, **options)), None)
+    return _other_class(root, query, labels, label).rows(root, query)[0]
 
 
 def judge_nearest(answer: Any, root: Node, query: Floats) -> Fault | None:
@@ -38,10 +33,8 @@ def judge_nearest(answer: Any, root: Node, query: Floats) -> Fault | None:
     return judge_row(answer, distances_in_tree(root, query))
 
 
-def _other_class_by(
-    rule: Rule, root: Node, query: Floats, labels: list[Any], label: Any, **options: Any
-) -> int | None:
-    return nearest_by(rule, root, query, wanted=lambda row: labels[row] != label, **options)
+def _other_class(root: Node, query: Floats, labels: list[Any], label: Any) -> Goal:
+    return Goal(barred={row for row, its_label in enumerate(labels) if its_label == label})
 
 
 def _path(
@@ -104,8 +97,10 @@ EXERCISES = [
         shrink=["root"],
         coordinates="root query",
         must_prune=large_tree_and_queries,
-        mistakes=wrong_searches(nearest_by, RULES)
-        | {descend: "Your answers are where the descent ends. That is only a first guess: now back up."},
+        goal=lambda root, query: Goal(),
+        mistakes={
+            descend: "Your answers are where the descent ends. That is only a first guess: now back up."
+        },
     ),
     Exercise(
         nearest_other_class,
@@ -115,6 +110,6 @@ EXERCISES = [
         shrink=["root labels"],
         coordinates="root query",
         must_prune=_large_labelled_cases,
-        mistakes=wrong_searches(_other_class_by, RULES),
+        goal=_other_class,
     ),
 ]

@@ -4,7 +4,6 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,19 +11,14 @@ import numpy as np
 from ...search.textbook.node import Node
 from ...validation import Floats
 from ..exercise import Case, Exercise, Fault, Random
+from ..goal import Goal
 from ..inputs import between, large_tree_and_queries, pick, table, trees_and_queries
 from ..neighbours import distances_in_tree, is_nearer, judge_nearest_rows, judge_rows, ranked
 from ..text import show
 from ..trees import Tree, nodes
-from ..wrong_searches import K_RULES, RULES, Rule, once_full, rightly, search_by, wrong_searches
-from .ch05_nearest import judge_nearest, nearest_by
+from .ch05_nearest import judge_nearest
 
 Heap = list[tuple[float, int]]
-
-NOT_FULL = (
-    "Your answers match a search that turns points away while the heap still has room. Until it holds k "
-    "points, every point goes in and every plane is crossed, however far away."
-)
 
 
 def bounded_heap(heap: Heap, distance: float, row: int, k: int) -> Heap:
@@ -35,12 +29,12 @@ def bounded_heap(heap: Heap, distance: float, row: int, k: int) -> Heap:
 
 def k_nearest(root: Node, query: Floats, k: int) -> list[int]:
     """Return the rows of the k nearest points, nearest first."""
-    return search_by(rightly, root, query, k)
+    return Goal(k).rows(root, query)
 
 
 def radius(root: Node, query: Floats, r: float) -> list[int]:
     """Return the rows of the points within r of the query, boundary included, in any order."""
-    return _radius_by(rightly, root, query, r)
+    return sorted(Goal(None, r).rows(root, query))
 
 
 def best_first(root: Node, query: Floats) -> int:
@@ -52,10 +46,6 @@ def best_first(root: Node, query: Floats) -> int:
         for child, lowest in _bounded_children(node, query, bound):
             heapq.heappush(waiting, (lowest, child.row, child))
     return best[1]
-
-
-def _radius_by(rule: Rule, root: Node, query: Floats, r: float, **options: Any) -> list[int]:
-    return sorted(search_by(rule, root, query, math.inf, radius=r, **options))
 
 
 def _bounded_children(node: Node, query: Floats, bound: float) -> list[tuple[Node, float]]:
@@ -135,11 +125,9 @@ def _judge_radius(answer: Any, root: Node, query: Floats, r: float) -> Fault | N
     for row in ranked(distances):
         place = f"Row {row} is at distance {show(distances[row], digits=6)}"
         if distances[row] > r and row in answer:
-            hint = "Compare a distance with r, or a squared distance with r squared."
-            return Fault(f"{place}, which is beyond r.", hint)
+            return Fault(f"{place}, which is beyond r.")
         if distances[row] <= r and row not in answer:
-            hint = "The boundary counts. Use <= both for a point's distance and for a plane's gap."
-            return Fault(f"{place}, so it belongs in the answer.", hint if distances[row] == r else "", row)
+            return Fault(f"{place}, so it belongs in the answer.", missed=row)
     return None
 
 
@@ -153,11 +141,7 @@ EXERCISES = [
         shrink=["k", "root"],
         coordinates="root query",
         must_prune=lambda random: ((*case, 3) for case in large_tree_and_queries(random)),
-        mistakes=wrong_searches(search_by, RULES | once_full(RULES) | K_RULES)
-        | {
-            partial(search_by, rightly, fills_up=False, offer_first=first): NOT_FULL
-            for first in (True, False)
-        },
+        goal=lambda root, query, k: Goal(k),
     ),
     Exercise(
         radius,
@@ -167,7 +151,7 @@ EXERCISES = [
         shrink=["root"],
         coordinates="root query r",
         must_prune=lambda random: ((*case, 2.125) for case in large_tree_and_queries(random)),
-        mistakes=wrong_searches(_radius_by, RULES),
+        goal=lambda root, query, r: Goal(None, r),
     ),
     Exercise(
         best_first,
@@ -177,6 +161,6 @@ EXERCISES = [
         coordinates="root query",
         must_prune=large_tree_and_queries,
         may_visit=_worth_visiting,
-        mistakes=wrong_searches(nearest_by, RULES),
+        goal=lambda root, query: Goal(),
     ),
 ]
