@@ -8,3 +8,4 @@ from .regions import decision_regions as decision_regions
 from .regression_curve import regression as regression
 from .searching import search_steps as search_steps
 from .voting import vote as vote
+from .watching import watch as watch
