@@ -51,7 +51,7 @@ class Page:
 
     def _repr_html_(self) -> str:
         body = "".join(map(as_html, self.blocks))
-        return f'<div style="max-width: 52em"><strong>{escape(self.title)}</strong>{body}</div>'
+        return f'<div style="max-width: 58em"><strong>{escape(self.title)}</strong>{body}</div>'
 
 
 def as_text(block: Block) -> str:

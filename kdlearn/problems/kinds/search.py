@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from ...search.textbook.node import Node, inorder
@@ -64,9 +65,8 @@ def _make(dice: Dice, count: int, largest: int, k: int, visits: Sequence[int]) -
             point_table(points, is_pictured=True),
             [plane(points, largest, query=query, tree=tree.root), kd_diagram(tree.root, points)],
             "Descend, then back up, offering each node's point before you test its plane. Give the steps in "
-            f"order: {offering} for each point, and cross or prune for each plane that has a subtree "
-            "beyond it. "
-            f"End with the answer{'' if k == 1 else ', nearest first'}.",
+            f"order: {offering} for each point that you measure, and cross or prune for each plane that "
+            f"has a subtree beyond it. End with the answer{'' if k == 1 else ', nearest first'}.",
         ],
         example=f"push P, reject Q, cross Q, ..., answer {'P' if k == 1 else 'R P S'}",
         answer=", ".join(step.answer for step in steps),
@@ -113,7 +113,17 @@ def _steps(trace: Sequence[Event], query: Point, k: int) -> list[Step]:
     found = [LETTERS[row] for _, row in held]
     distances = listed(f"{LETTERS[row]} at {distance:.2f}" for distance, row in held)
     working = f"No node is waiting, so the search is over. It holds {distances}."
-    return [*steps, Step(f"the one after {steps[-1].answer!r}", f"answer {' '.join(found)}", working)]
+    steps.append(Step(f"the one after {steps[-1].answer!r}", f"answer {' '.join(found)}", working))
+    return [steps[0], *map(_expecting_no_test, steps, steps[1:])]
+
+
+def _expecting_no_test(before: Step, step: Step) -> Step:
+    """The step, with a word for the learner who tests a plane that has nothing beyond it."""
+    verb, name = before.answer.split()
+    if verb in TESTS or step.answer.startswith(TESTS):
+        return step
+    words = f"{name} has no subtree beyond its plane, so there is nothing to cross or prune."
+    return replace(step, slips={**step.slips, **{t + n: words for t in TESTS for n in ("", f" {name}")}})
 
 
 def _offer(event: Event, asks: str, arrival: str, held: Sequence[tuple[float, int]], k: int) -> Step:
@@ -131,6 +141,9 @@ def _offer(event: Event, asks: str, arrival: str, held: Sequence[tuple[float, in
     keeping = [f"{verb} {name}" for verb in ("push", "replace", "keep")] if k == 1 else []
     mistaken = f"{name} is the right point to measure next. Compare its distance with the reach."
     slips = {f"{verb} {name}": mistaken for verb in OFFERS}
+    if event.kind == "replace":
+        leaver = LETTERS[held[-1][1]]
+        slips[f"replace {leaver}"] = f"{leaver} is indeed the one to leave, but name the point that comes in."
     return Step(asks, f"{event.kind} {name}", working, keeping if event.kind != "reject" else (), slips)
 
 
@@ -165,6 +178,8 @@ def _read(text: str, points: Sequence[Point]) -> list[str]:
     """Steps written as "reject B, cross B", as "B reject, B cross", or as "reject B cross"."""
     letters = LETTERS[: len(points)]
     work, *ending = re.split(r"answer|nearest", with_letters(text, points), maxsplit=1)
+    work = re.sub(r"\b([a-j]) +replaces +[a-j]\b", r", replace \1,", work)
+    work = re.sub(r"\breplace +[a-j] +(?:with|by) +([a-j])\b", r", replace \1,", work)
     steps = []
     for part in re.split(r"[,;\n]", re.sub(r"(?m)^ *\d+[.):]|\b(?:and|then|the|is|to)\b", " ", work)):
         steps += _read_steps(words(part), letters)
