@@ -5,10 +5,12 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from ..course import NEW, OLD, RECORD
 from .plan import Result
 
-# Where `kdlearn start` puts other versions of a learner's chapters.
-VERSION_FOLDER = re.compile(r"(new|old)-version(-\d+)?")
+# How `kdlearn start` and JupyterLab name other versions of a learner's chapters.
+VERSION_FOLDER = re.compile(rf"({NEW}|{OLD})(-\d+)?")
+VERSION_ENDING = re.compile(r"(\.v\d+|-Copy\d+)+(?=\.ipynb$)")
 
 
 def is_notebook(name: str) -> bool:
@@ -36,16 +38,12 @@ def by_student(
     results: Mapping[Path, Result], places: Sequence[Path], chapter_files: Collection[str]
 ) -> dict[str, Result]:
     """Each student's results, under their folder's name, or their notebook's if it has been renamed."""
-    chapters = {path for path in results if re.sub(r"\.v\d+(?=\.ipynb$)", "", path.name) in chapter_files}
-    homes = set(map(_home, chapters))
+    chapters = {path for path in results if VERSION_ENDING.sub("", path.name) in chapter_files}
+    homes = {home for home in set(map(_home, chapters)) if _is_one_students(home, results, chapters)}
     owners: dict[Path, Result] = {}
     for path, result in sorted(results.items()):
-        # Notebooks that have an exercise in common may be two students', and must not be merged.
-        rivals = (results[other] for other in results if other != path and _home(other) == _home(path))
-        is_extra = not result.is_damaged and not any(
-            result.statuses.keys() & r.statuses.keys() for r in rivals
-        )
-        owner = _home(path) if path in chapters or (_home(path) in homes and is_extra) else path
+        is_at_home = path in chapters or (_home(path) in homes and not result.is_damaged)
+        owner = _home(path) if is_at_home else path
         student = owners.setdefault(owner, Result())
         where = "" if owner == path else f"{path.relative_to(owner).as_posix()}: "
         student.notes += (where + note for note in dict.fromkeys(result.notes))
@@ -55,7 +53,7 @@ def by_student(
     for student in owners.values():
         if not (student.statuses or student.notes):
             student.notes.append("no exercise was found")
-    for folder in _folders_without_notebooks(places, results, homes):
+    for folder in _folders_without_notebooks(places, results, list(owners)):
         owners[folder] = Result(notes=["no notebook was found"])
     names = _names(list(owners), places)
     return {names[owner]: owners[owner] for owner in sorted(owners, key=lambda o: names[o].casefold())}
@@ -66,12 +64,22 @@ def _home(notebook: Path) -> Path:
     return folder.parent if VERSION_FOLDER.fullmatch(folder.name) else folder
 
 
+def _is_one_students(home: Path, results: Mapping[Path, Result], chapters: set[Path]) -> bool:
+    """Whether no renamed notebook shares an exercise with another, which would make it a second student's."""
+    here = [path for path in results if path.parent == home]
+    groups = [set(results[path].statuses) for path in here if path not in chapters]
+    # In a folder that `kdlearn start` made, it puts back a chapter that the learner has renamed.
+    if not (home / RECORD).exists():
+        groups.append({task for path in here if path in chapters for task in results[path].statuses})
+    return sum(map(len, groups)) == len(set().union(*groups))
+
+
 def _folders_without_notebooks(
-    places: Sequence[Path], found: Collection[Path], homes: set[Path]
+    places: Sequence[Path], found: Collection[Path], owners: list[Path]
 ) -> list[Path]:
     """Those of students who handed in something else, or nothing."""
     used = {folder for path in found for folder in path.parents}
-    classes = [place for place in places if place in used and place not in homes]
+    classes = [place for place in places if sum(place in owner.parents for owner in owners) > 1]
     folders = [*places, *(path for place in classes for path in place.iterdir() if not is_hidden(path.name))]
     return [
         folder for folder in folders if folder.is_dir() and folder not in used and folder.name != "solutions"

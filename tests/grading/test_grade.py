@@ -177,6 +177,15 @@ def test_a_learners_versions_of_a_chapter_make_one_progress_report(capsys):
     assert "course: 2 of 4 passed" in capsys.readouterr().out
 
 
+def test_a_renamed_chapter_is_the_learners_in_a_course_folder_and_another_students_elsewhere():
+    for folder in ("course", "class"):
+        save(f"{folder}/{ONE}", chapter())
+        save(f"{folder}/mine.ipynb", chapter())
+        save(f"{folder}/blank.ipynb", [])
+    Path("course/.kdlearn-versions").touch()
+    assert list(grade("course", "class")) == ["class", "class/blank", "class/mine", "course"]
+
+
 def test_students_are_never_merged_or_lost():
     for path in [
         f"ann/{ONE}",
