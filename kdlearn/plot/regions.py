@@ -150,9 +150,10 @@ def draw_regions(ax: Axes, box: Floats, on_grid: Rows, classes: plane.Classes, p
 def landslides(index: Index, codes: Rows, grid: Floats, ks: range, p: float, weights: str) -> Rows:
     """For each point of a square grid, the class that is sure to win at every k in `ks`, or CONTESTED.
 
-    Only the centre of each block is searched. A point within r of the centre has all its k neighbours
-    within the centre's k-th distance plus 2r. If rivals there are too few to reach half the votes, the
-    whole block goes to one class. Under distance weights there must be no rivals at all.
+    Only the centre of each block is searched. For a place within r of the centre, the k neighbours include
+    every point that is 2r nearer to the centre than its k-th, and none that is 2r farther. If one class's
+    least number of votes beats every rival's greatest, the whole block goes to it. Under distance weights
+    the rivals must have no votes at all.
     """
     cells = math.isqrt(len(grid))
     square, block_of = grid.reshape(cells, cells, 2), np.arange(cells) // BLOCK
@@ -163,12 +164,18 @@ def landslides(index: Index, codes: Rows, grid: Floats, ks: range, p: float, wei
 
     # Below p = 1 the triangle inequality holds for the distance to the power p.
     distances, r = distances ** min(p, 1), lp_distance(gaps, (0, 0), p) ** min(p, 1)
-    favourite = next(winners(codes[rows], None, int(codes.max()) + 1, ks[-1:]))[:, None]
-    # The rivals' distances, nearest first. Any that the search did not reach are at least as far as its last.
-    beyond = np.inf if depth == len(index) else distances[:, -1:]
-    rivals = np.sort(np.where(codes[rows] == favourite, beyond, distances), axis=1)
-    k = np.array(ks)
-    one_too_many = rivals[:, (k - 1) // 2] if weights == "uniform" else rivals[:, :1]
-    sure = (one_too_many > (distances[:, k - 1] + 2 * r) * (1 + 1e-9)).all(axis=1)
+    k, centre = np.array(ks), np.arange(len(rows))[:, None]
+    kth, slack = distances[:, k - 1], 2 * r + 1e-9 * distances[:, -1:]
+    # For each centre and each k: how many points are surely neighbours, and how many may be.
+    surely = (distances[:, None] < (kth - slack)[:, :, None]).sum(axis=2)
+    possibly = (distances[:, None] <= (kth + slack)[:, :, None]).sum(axis=2)
+    is_class = codes[rows][:, :, None] == np.arange(codes.max() + 1)
+    votes = np.pad(is_class.cumsum(axis=1, dtype=np.int16), ((0, 0), (1, 0), (0, 0)))
+    favourite = votes[:, k[-1]].argmax(axis=1)[:, None]
+    rivals = votes[centre, possibly] * (np.arange(votes.shape[2]) != favourite)[:, None]
+    least = (
+        np.maximum(votes[centre, surely, favourite], k - rivals.sum(axis=2)) if weights == "uniform" else 1
+    )
+    sure = ((least > rivals.max(axis=2)) & ((possibly < depth) | (depth == len(index)))).all(axis=1)
     by_block = np.where(sure, favourite[:, 0], CONTESTED).reshape(len(middles), -1)
     return by_block[np.ix_(block_of, block_of)].ravel()

@@ -30,6 +30,7 @@ def never_crosses(root, query):
         node = node.left if query[node.axis] < node.point[node.axis] else node.right
     return min(((math.dist(node.point, query), node.row) for node in path), default=(0, None))[1]
 kd.check("nearest", never_crosses)""",
+    "watch": "kd.explore.watch(kd.check('nearest', never_crosses))",
 }
 SMALLEST_TEXT = """output => Math.min(...[...output.querySelectorAll('*')]
     .filter(element => [...element.childNodes].some(node => node.nodeType == 3 && node.data.trim()))
@@ -156,7 +157,9 @@ class TestRunning:
         page.set_viewport_size({"width": width, "height": 900})
         if width == 480:
             page.evaluate("jupyterapp.shell.collapseLeft()")
-        for name in ("verdict", "regions", "search"):
+        printed = show("verdict").get_by_label("Tree", exact=True)
+        assert printed.evaluate("tree => getComputedStyle(tree).whiteSpace") == "pre"
+        for name in ("verdict", "watch", "regions", "search"):
             output = show(name)
             assert output.evaluate(SMALLEST_TEXT) >= 12, name
             assert output.locator(".jp-OutputArea-output").evaluate(
