@@ -1,14 +1,16 @@
-"""Dividing rows into folds, and scaling within one."""
+"""Dividing rows into folds, and preparing the rows of one."""
 
 import warnings
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.model_selection import KFold, LeaveOneOut, StratifiedKFold, check_cv
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import _safe_indexing
 
-from ..validation import Floats, Rows
+from ..validation import Floats, Rows, as_points
 from .targets import Labels
 
 
@@ -33,6 +35,20 @@ def make_splitter(
     if classes is not None and isinstance(splitter, KFold | StratifiedKFold):
         _warn_of_rare_classes(classes, np.bincount(targets), splitter.n_splits)
     return splitter
+
+
+def prepare_fold(
+    table: Any, y: Labels, train: Rows, test: Rows, transform: Any, standardize: bool
+) -> tuple[Floats, Floats]:
+    """A fold's training rows and its queries, transformed and scaled by what the training rows alone show."""
+    known, queries = _safe_indexing(table, train), _safe_indexing(table, test)
+    if queries.shape[0] == 0:
+        raise ValueError("cv gave a fold with no rows to score. Use fewer folds.")
+    if transform is not None:
+        fitted = clone(transform)
+        known = as_points(fitted.fit_transform(known, y[train]), "The transformed X")
+        queries = as_points(fitted.transform(queries), "The transformed X")
+    return standardise(known, queries) if standardize else (known, queries)
 
 
 def standardise(train: Floats, test: Floats) -> tuple[Floats, Floats]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.model_selection import LeaveOneOut
+from sklearn.utils import indexable
 
 from .. import validation as check
 from ..distances import prepare
@@ -15,7 +16,7 @@ from ..progress import with_progress
 from ..validation import Floats, Rows
 from .base import KNNBase
 from .classifier import KNNClassifier
-from .folds import make_splitter, standardise
+from .folds import make_splitter, prepare_fold
 from .regressor import KNNRegressor
 from .targets import as_column, as_values, encode_labels
 
@@ -67,6 +68,7 @@ def select_k(
     metric: str = "minkowski",
     weights: str = "uniform",
     standardize: bool = False,
+    transform: Any = None,
     task: str = "classification",
     random_state: int | None = 0,
     n_jobs: int | None = -1,
@@ -75,41 +77,58 @@ def select_k(
 
     `cv` is a number of folds (shuffled by `random_state`, and stratified for classes), "loo" for
     leave-one-out, or a scikit-learn splitter. `standardize=True` scales inside each fold, by that fold's
-    training rows. `task` is "classification" or "regression". The other options are the estimators'.
+    training rows. `transform` is any scikit-learn transformer, such as a pipeline that fills gaps and encodes
+    categories. It too is fitted afresh in each fold, before any standardising, and `X` is then whatever it
+    accepts. `task` is "classification" or "regression". The other options are the estimators'.
 
     >>> select_k([[0], [1], [2], [10], [11], [12]], list("aaabbb"), ks=[1, 3, 5], cv="loo").scores
     array([1., 1., 0.])
     """
-    points = check.as_points(X, "X")
-    column = as_column(y, len(points))
+    table = check.as_points(X, "X") if transform is None else _as_transformable(X, transform)
+    column = as_column(y, table.shape[0])
     regression = check.check_choice(task, "task", TASKS) == "regression"
     classes, targets = (None, as_values(column)) if regression else encode_labels(column)
-    candidates = _as_ks(ks, len(points))
+    candidates = _as_ks(ks, len(column))
     rising, positions = np.unique(candidates, return_inverse=True)
-    splitter = make_splitter(cv, len(points), classes, targets, random_state)
-    fold_count = splitter.get_n_splits(points, targets)
+    splitter = make_splitter(cv, len(column), classes, targets, random_state)
+    fold_count = splitter.get_n_splits(table, targets)
     check.check_result_size(8 * fold_count * len(candidates), "The scores of every fold")
-    if not standardize:
-        prepare(points, metric, "X")  # Names a zero vector by its row in X, not its row in some fold.
+    fits_each_fold = standardize or transform is not None
+    if not fits_each_fold:
+        prepare(table, metric, "X")  # Names a zero vector by its row in X, not its row in some fold.
 
     model = (KNNRegressor if regression else KNNClassifier)(
         p=p, metric=metric, weights=weights, n_jobs=n_jobs
     )
-    if isinstance(splitter, LeaveOneOut) and not standardize:
+    if isinstance(splitter, LeaveOneOut) and not fits_each_fold:
         # Nothing is fitted to a fold, so one search that skips each row's own entry serves them all.
-        blocks = _row_scores(model.fit(points, targets), None, targets, rising.tolist())
+        blocks = _row_scores(model.fit(table, targets), None, targets, rising.tolist())
         fold_scores = np.hstack(list(blocks)).T.astype(float)
     else:
         with warnings.catch_warnings():
             # make_splitter has said these in a learner's words, with the classes' names.
             warnings.filterwarnings("ignore", "The least populated class|The number of unique classes")
-            folds = with_progress(splitter.split(points, targets), fold_count, "Folds")
-            fold_scores = np.array(
-                [_score_fold(model, points, targets, fold, rising.tolist(), standardize) for fold in folds]
-            )
+            scores = []
+            for train, test in with_progress(splitter.split(table, targets), fold_count, "Folds"):
+                _check_fits(rising[-1], len(train))
+                known, queries = prepare_fold(table, column, train, test, transform, standardize)
+                model.fit(known, targets[train])
+                blocks = _row_scores(model, model._as_queries(queries), targets[test], rising.tolist())
+                scores.append(np.sum([block.sum(axis=1) for block in blocks], axis=0) / len(test))
+            fold_scores = np.array(scores)
     if len(fold_scores) == 0:
         raise ValueError("cv gave no folds. Give a number of folds, 'loo', or a scikit-learn splitter.")
     return KSelection(candidates, fold_scores[:, positions], task)
+
+
+def _as_transformable(X: Any, transform: Any) -> Any:
+    if isinstance(transform, type) or not (
+        hasattr(transform, "fit_transform") and hasattr(transform, "transform")
+    ):
+        raise TypeError(
+            f"transform must be a scikit-learn transformer, such as StandardScaler(), not {transform!r}."
+        )
+    return indexable(X)[0] if hasattr(X, "shape") else np.array(X, dtype=object)
 
 
 def _as_ks(ks: Iterable[int], row_count: int) -> Rows:
@@ -130,21 +149,6 @@ def _check_fits(k: int, training_rows: int) -> None:
             f"k = {k} is too large: a fold leaves no more than {training_rows} rows to train on. "
             "Pass smaller values in ks."
         )
-
-
-def _score_fold(
-    model: KNNBase, points: Floats, targets: NDArray[Any], fold: Any, ks: list[int], standardize: bool
-) -> Floats:
-    train, test = fold
-    known, queries = points[train], points[test]
-    _check_fits(ks[-1], len(known))
-    if len(queries) == 0:
-        raise ValueError("cv gave a fold with no rows to score. Use fewer folds.")
-    if standardize:
-        known, queries = standardise(known, queries)
-    model.fit(known, targets[train])
-    blocks = _row_scores(model, model._as_queries(queries), targets[test], ks)
-    return np.sum([block.sum(axis=1) for block in blocks], axis=0) / len(queries)
 
 
 def _row_scores(model: KNNBase, queries: Floats | None, truth: NDArray[Any], ks: list[int]) -> Iterator[Any]:
