@@ -1,61 +1,67 @@
-"""From a path to text that can be read, within the size limits."""
+"""From a path to the text of a table, within the size limits."""
 
 import codecs
 import io
-import math
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO
 
 import charset_normalizer
 import numpy as np
 
 MAX_BYTES = 1_000_000_000
-MAX_CELLS = 100_000_000
-# What the detector may answer, and the codec that then reads the file. Between equally clean readings, the
-# first wins: GB2312 is everyday Chinese, but the rest of GB18030 also fits Western bytes such as those of °C.
-ENCODINGS = {
-    "utf_8": "utf-8-sig",
-    "utf_16": "utf-16",
-    "gb2312": "gb18030",
-    "cp1252": "cp1252",
-    "gb18030": "gb18030",
-}
-UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 2**18
 HEAD_LINES = 250
-HEAD_CHARACTERS = 1_000_000
+HEAD_BYTES = 2_000_000
+LEGACY_ENCODINGS = ["utf_16", "gb18030", "cp1252"]
+BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+OTHER_FORMATS = {
+    "Weka's ARFF": rb"(%.*\s+)*@relation\s",
+    "HTML or XML": rb"<(!doctype|\?xml|html|head|body|table|meta|div|style)\b",
+    "JSON": rb'\{\s*"|\[\s*[\[{]',
+}
 
 
 @dataclass(frozen=True)
 class Text:
-    """The text of a table: a file on disk, or bytes in memory."""
+    """A table as UTF-8, whatever it was stored as."""
 
-    content: Path | bytes
-    encoding: str
-    line_count: int
+    source: Path | bytes
+    """The file itself if that will do, since pandas reads a file on several cores."""
+    form: str
+    """What it was stored as, in words."""
+    is_guess: bool = False
+    """Whether the encoding is."""
 
-    @classmethod
-    def from_string(cls, text: str) -> "Text":
-        return cls(text.encode(), "utf-8", text.count("\n"))
+    def open(self) -> BinaryIO:
+        return self.source.open("rb") if isinstance(self.source, Path) else io.BytesIO(self.source)
 
-    def open(self, *, newline: str | None = None) -> TextIO:
-        raw = self.content.open("rb") if isinstance(self.content, Path) else io.BytesIO(self.content)
-        return io.TextIOWrapper(raw, encoding=self.encoding, newline=newline)
+    def read(self, most: int = -1) -> bytes:
+        with self.open() as file:
+            return file.read(most)
 
-    def head(self) -> list[str]:
+    def head(self) -> bytes:
         """The first lines, which are enough to tell how the table is laid out."""
-        with self.open(newline="") as file:
-            start = file.read(HEAD_CHARACTERS)
-        if "\0" in start:
-            raise _not_text()
-        stream = io.StringIO(start, newline="")
-        lines = [line for _ in range(HEAD_LINES) if (line := stream.readline())]
-        if stream.tell() == HEAD_CHARACTERS:
+        start = self.read(HEAD_BYTES)
+        lines = list(islice(io.BytesIO(start), HEAD_LINES))
+        if sum(map(len, lines)) == HEAD_BYTES:
             lines.pop()  # It may have been cut short.
             if len(lines) < 3:
-                raise ValueError(f"its first three lines pass the limit of {HEAD_CHARACTERS:,} characters.")
-        return lines
+                raise ValueError(f"its first three lines pass the limit of {HEAD_BYTES:,} bytes.")
+        return b"".join(lines)
+
+    def blocks(self) -> Iterator[bytes]:
+        """Whole lines, a few at a time, which is quicker than holding them all."""
+        with self.open() as file:
+            while block := file.read(BLOCK_BYTES):
+                yield block if block.isascii() else block + file.readline()
+
+    def count(self, character: str) -> int:
+        found = (np.frombuffer(block, np.uint8) == ord(character) for block in self.blocks())
+        return sum(map(np.count_nonzero, found))
 
 
 def check_file(path: Path) -> None:
@@ -76,47 +82,41 @@ def check_size(size: int, limit: int, unit: str) -> None:
 
 
 def open_text(path: Path, encoding: str | None) -> Text:
-    """Count a text file's lines, and guess its encoding if none is given, without holding it in memory."""
-    line_count, sample = 0, b""
-    with path.open("rb") as file:
-        while block := file.read(BLOCK_BYTES):
-            if not sample and block.startswith(UTF16_MARKS):
-                sample = block
-            elif b"\0" in block and not (encoding or sample.startswith(UTF16_MARKS)):
-                raise _not_text()
-            elif not sample and not block.isascii():
-                block += file.readline(BLOCK_BYTES)
-                # The detector reads only a little, so give it the lines that tell encodings apart.
-                lines = block.splitlines(keepends=True)
-                sample = b"".join(lines[:20] + [line for line in lines[20:] if not line.isascii()])
-            line_end = ord("\n" if b"\n" in block else "\r")
-            line_count += int(np.count_nonzero(np.frombuffer(block, np.uint8) == line_end))
-    return Text(path, encoding or _guess_encoding(sample), line_count)
+    """Open a text file, and guess its encoding if none is given."""
+    text = Text(path, "UTF-8 text")
+    is_ascii, is_utf8, is_marked = True, True, text.read(3).startswith(BYTE_ORDER_MARKS)
+    for block in text.blocks():
+        is_ascii &= block.isascii()
+        try:
+            is_utf8 &= "\0" not in block.decode()
+        except UnicodeDecodeError:
+            is_utf8 = False
+    # Valid UTF-8 is never put to the detector, which can take the € in a short table for cp1252's â‚¬.
+    if not is_utf8 or encoding not in (None, "utf-8"):
+        text = _recode(text.read(), encoding)
+    text, start = replace(text, is_guess=not (encoding or is_ascii or is_marked)), text.read(100_000)
+    for name, opening in OTHER_FORMATS.items():
+        if re.match(rb"(\xef\xbb\xbf)?\s*(" + opening + rb")", start, re.IGNORECASE):
+            raise ValueError(f"this is {name}, which cannot be read. Save the table as CSV.")
+    return replace(text, source=with_plain_line_ends(text.read())) if re.search(rb"\r[^\n]", start) else text
 
 
-def check_encoding(encoding: str) -> str:
-    """The codec's usual name. UTF-8 may start with a byte-order mark."""
+def _recode(content: bytes, encoding: str | None) -> Text:
+    if encoding is None:
+        # Tables look like noise to the default threshold, which was set for prose.
+        guess = charset_normalizer.from_bytes(content, cp_isolation=LEGACY_ENCODINGS, threshold=10.0).best()
+        encoding = guess.encoding if guess else None
     try:
-        "".encode(encoding)  # Refuses a codec that is not for text.
-        name = codecs.lookup(encoding).name
+        if encoding is not None and "\0" not in (decoded := content.decode(encoding)):
+            return Text(decoded.encode(), f"{codecs.lookup(encoding).name.upper()} text")
     except (LookupError, TypeError):
         raise ValueError(f'encoding must be a name such as "utf-8" or "cp1252", not {encoding!r}.') from None
-    return "utf-8-sig" if name == "utf-8" else name
-
-
-def _guess_encoding(sample: bytes) -> str:
-    # Tables look like noise to the default threshold, which was set for prose.
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=10.0)
-    chaos = {name: match.chaos for match in matches for name in match.could_be_from_charset}
-    if not chaos:
-        raise _not_text()
-    # Bytes are hardly ever valid UTF-8 by chance, however the other readings score.
-    best = "utf_8" if "utf_8" in chaos else min(ENCODINGS, key=lambda name: chaos.get(name, math.inf))
-    return ENCODINGS[best]
-
-
-def _not_text() -> ValueError:
-    return ValueError(
-        "this is a binary file, or text in an encoding that cannot be read. "
+    raise ValueError(
+        "this is a binary file, or text that holds a NUL byte or has an unusual encoding. "
         'Unpack it if it is compressed, save it as "CSV UTF-8", or pass encoding=.'
     )
+
+
+def with_plain_line_ends(content: bytes) -> bytes:
+    """The same lines, each ending in a line feed."""
+    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n") + b"\n"

@@ -1,12 +1,24 @@
 """How a table is laid out in its file, judged from the first lines."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+from kdlearn.tables.cells import (
+    SEPARATOR_NAMES,
+    Row,
+    close_gaps,
+    find_separator,
+    has_uneven_gaps,
+    split,
+    usual_width,
+)
 from kdlearn.tables.files import Text
-from kdlearn.tables.header import Row, Top, column_sample
-from kdlearn.tables.names import ColumnKey, distinct_names, find_column
-from kdlearn.tables.separators import close_gaps, find_separator, split, usual_width
+from kdlearn.tables.header import Top, column_sample
+from kdlearn.tables.names import distinct_names, fold
+from kdlearn.tables.numerals import mostly_numbers
+from kdlearn.tables.options import Options
 
 
 @dataclass(frozen=True)
@@ -16,58 +28,71 @@ class Layout:
     text: Text
     separator: str
     header: Row | None
-    start: int
-    """How many rows come before the data."""
-    titles: int
-    """How many of those are neither empty nor the header."""
+    """The column names, with an empty one over any row names."""
+    above: list[Row]
+    """The rows before the data."""
     rows: list[Row]
-    """The first rows of data, less the empty ones."""
+    """The first rows of data, less the blank ones."""
+    has_row_names: bool = False
+
+    @cached_property
+    def width(self) -> int:
+        """How many cells a row may fill. A spare separator after the header adds none."""
+        if self.header is None:
+            return usual_width(self.rows)
+        named = max((position + 1 for position, name in enumerate(self.header) if name), default=0)
+        return max(named, min(len(self.header), usual_width(self.rows)))
+
+    @cached_property
+    def span(self) -> range:
+        """Where the table's columns are in a row, between any row names and blank margins."""
+        rows = [self.header or [], *self.rows]
+        places = range(self.has_row_names, self.width)
+        written = [at for at in places if any(row[at].strip() for row in rows if at < len(row))]
+        return range(written[0], written[-1] + 1)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return distinct_names([self.header[position] if self.header else "" for position in self.span])
+
+    def in_memory(self) -> "Layout":
+        """The same, but safe from later changes to the file."""
+        return replace(self, text=replace(self.text, source=self.text.read()))
+
+    def numeric_columns(self) -> list[int]:
+        return [column for column, at in enumerate(self.span) if mostly_numbers(column_sample(self.rows, at))]
 
     @property
-    def width(self) -> int:
-        return len(self.header) if self.header else usual_width(self.rows)
-
-    def sample(self, position: int) -> Row:
-        """Some tidy cells from the top of a column."""
-        return column_sample(self.rows, position)
-
-    def is_written(self, position: int) -> bool:
-        """Whether there is anything at the top of a column, be it only a name or NA."""
-        return bool(self.header and self.header[position]) or any(self.sample(position))
-
-    def likely_position(self, column: ColumnKey) -> int | None:
-        """Where a column is in a line, if the first lines show the table's margins and any row names."""
-        written = [position for position in range(self.width) if self.is_written(position)]
-        names = (self.header or [""] * self.width)[written[0] : written[-1] + 1]
-        has_row_names = all(len(row) > self.width and row[-1].strip() for row in self.rows)
-        try:
-            return has_row_names + written[0] + find_column(column, distinct_names(names))
-        except ValueError:
-            return None
+    def between(self) -> str:
+        """What stands between the cells, in words."""
+        return SEPARATOR_NAMES.get(self.separator, f"{self.separator!r} signs")
 
 
-def find_layout(text: Text, wanted: Sequence[str]) -> Layout:
+def find_layout(text: Text, wanted: Sequence[str], options: Options) -> Layout:
     """Find the separator, the header and the first row of data. `wanted` are names the header may hold."""
-    lines = text.head()
-    layout = _arrange(text, lines, find_separator(lines, wanted), wanted)
-    if layout.separator in "\t " and not _is_even(layout):
-        closed = _arrange(text, [close_gaps(line) for line in lines], "\t", wanted)
-        if _is_even(closed) and closed.width > 1:
-            with text.open() as file:
-                return find_layout(Text.from_string("".join(map(close_gaps, file))), wanted)
+    head = text.head()
+    is_one_column = [fold(head.partition(b"\n")[0].decode("utf-8-sig").strip('"\r'))] == [*map(fold, wanted)]
+    separator = options.sep or ("\t" if is_one_column else find_separator(head))
+    if options.sep is None and has_uneven_gaps(head, separator):
+        text = replace(text, source=close_gaps(text.read()))
+        head, separator = text.head(), "\t"
+    rows = split(head, separator)
+    if not any(rows):
+        cause = 'a quote (") near the top is never closed' if b'"' in head else "its first lines are empty"
+        raise ValueError(f"there is no table here: {cause}.")
+    header, start = Top(rows, wanted).find_header(options.header)
+    layout = Layout(text, separator, header, rows[:start], [row for row in rows[start:] if row])
+    if not layout.rows:
+        raise ValueError("there are column names, but no rows of data below them.")
+    if header and (options.row_names or _has_r_row_names(layout, head)):
+        return replace(layout, header=["", *header], has_row_names=True)
     return layout
 
 
-def _is_even(layout: Layout) -> bool:
-    return all(len(row) == layout.width for row in layout.rows)
-
-
-def _arrange(text: Text, lines: list[str], separator: str, wanted: Sequence[str]) -> Layout:
-    rows = [row if any(map(str.strip, row)) else [] for row in split(lines, separator)]
-    if not any(rows):
-        if len("".join(lines)) > 100_000 and any('"' in line for line in lines):
-            raise ValueError('a quote (") near the top is never closed. Close it or remove it.')
-        raise ValueError("the file is empty, or has nothing in its first lines.")
-    header, start = Top(rows, separator, wanted).find_header()
-    titles = sum(map(bool, rows[:start])) - (header is not None)
-    return Layout(text, separator, header, start, titles, [row for row in rows[start:] if row])
+def _has_r_row_names(layout: Layout, head: bytes) -> bool:
+    """R numbers its rows in quotes and leaves other numbers bare. No other sign of row names is sure."""
+    if not all(len(row) == len(layout.header or []) + 1 and row[-1].strip() for row in layout.rows):
+        return False
+    between = re.escape(layout.separator).encode()
+    marked = re.findall(rb'^"\d+"(?=%b).*%b-?[\d.]+(?:%b|\r?$)' % ((between,) * 3), head, re.MULTILINE)
+    return 2 * len(marked) > len(layout.rows)

@@ -1,6 +1,5 @@
-"""Column names: finding the one that was asked for, and telling an identifier's."""
+"""Column names: finding the one that was asked for."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -10,15 +9,6 @@ from kdlearn.tables.table import listed
 
 ColumnKey = str | int
 
-_RECORD = "(row|sample|serial|record|case|subject|patient|customer|user|student|item|passenger|obs|sl|sr|s)"
-_COUNTER = "(id|no|nr|num|number|index|idx)"
-IDENTIFIER = re.compile(
-    rf"(.* )?(id|uuid|identifier)|id .*|({_RECORD} ?)?{_COUNTER}|row( ?names?)?|sample|obs|#"
-    r"|.*(编号|序号|学号|[^ -~]id)"
-)
-# With decimals, these are measurements such as nitric oxide or a price index.
-_MAY_BE_A_MEASUREMENT = re.compile(r"no|index|number|num|sample|obs|.* no")
-
 
 def fold(name: str) -> str:
     """A name without the differences that do not matter: case, spacing and underscores.
@@ -27,23 +17,6 @@ def fold(name: str) -> str:
     'bill length'
     """
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
-
-
-def named_like_identifier(name: str, *, whole_numbers: bool) -> bool:
-    """Whether a column of this name is likely to number the rows.
-
-    >>> [named_like_identifier(name, whole_numbers=True) for name in ("PassengerId", "No.", "acid")]
-    [True, True, False]
-    """
-    words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[.\-]", " ", name))
-    if not whole_numbers and _MAY_BE_A_MEASUREMENT.fullmatch(words):
-        return False
-    return bool(IDENTIFIER.fullmatch(words))
-
-
-def is_unnamed(name: str) -> bool:
-    """Whether a header's cell is empty, or is what pandas writes in place of an empty one."""
-    return bool(re.fullmatch(r"(Unnamed: [\d.]+)?", name))
 
 
 def distinct_names(header: Sequence[str]) -> list[str]:
@@ -59,8 +32,10 @@ def distinct_names(header: Sequence[str]) -> list[str]:
     ]
 
 
-def find_column(column: ColumnKey, names: Sequence[str], advice: str = "") -> int:
-    """The position of a column that is given by name or by position. `advice` is for a name not found."""
+def find_column(column: ColumnKey, names: Sequence[str]) -> int:
+    """The position of a column that is given by name or by position."""
+    if isinstance(column, bool) or not isinstance(column, str | Integral):
+        raise TypeError(f"A column is given by its name or its position, not by {column!r}.")
     if isinstance(column, Integral):
         if not -len(names) <= column < len(names):
             raise ValueError(
@@ -78,6 +53,6 @@ def find_column(column: ColumnKey, names: Sequence[str], advice: str = "") -> in
     if not found:
         raise ValueError(
             f"there is no column called {column!r}. The columns are: {listed(names, most=60)}. "
-            f"A position also works: 0 is the first column and -1 the last. {advice}".strip()
+            "A position also works: 0 is the first column and -1 the last."
         )
     return found[0]

@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
+import numpy as np
+from numpy.typing import NDArray
+
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan"})
 # These could be the names of classes, so they count as missing only among numbers.
 MISSING_NUMBER = MISSING | {"na", "NAN", "None", "NULL", "null"}
@@ -21,6 +24,7 @@ TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", 
 MARK_NAMES = {".": "point", ",": "comma"}
 TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 WHOLE = re.compile(r"[+-]?\d+", re.ASCII)
+UNIT = re.compile(r"(?:US|R)?[$€£¥₹₩₽]|%$")
 LARGEST_EXACT = 2**53
 
 
@@ -50,6 +54,14 @@ def is_rounded(cell: str) -> bool:
     (True, False, False)
     """
     return len(cell) > 15 and bool(WHOLE.fullmatch(cell)) and Decimal(cell) != Decimal(float(cell))
+
+
+def is_whole(values: NDArray) -> bool:
+    """Whether every value that is not missing is a whole number that a float holds exactly."""
+    parts = (values[:100], values) if values.dtype.kind == "f" else ()  # The first few usually settle it.
+    return not any(
+        ((np.abs(part - np.rint(part)) > 0) | (np.abs(part) > LARGEST_EXACT)).any() for part in parts
+    )
 
 
 def is_word(cell: str) -> bool:

@@ -2,32 +2,49 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+
+class FeatureNames(list[str]):
+    """A list of names that remembers how its columns were read, so that new rows can be read alike."""
+
+    categories: dict[str, list[str]]
+    """The words of each feature that holds categories."""
+    layouts: list[list[str]]
+    """All of the table's columns, with its target and without."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Table:
     """Features and a target, with a record of what was left out. Print it to see that record."""
 
-    X: NDArray[np.float64]
-    """One row for each example and one column for each feature."""
+    X: Any
+    """A row for each example and a column for each feature: floats or, with `mixed=True`, a data frame."""
     y: NDArray
     """The target of each row. It is empty if the table was read without a target."""
     feature_names: list[str]
+    """The names of the columns of `X`."""
     target_name: str | None
+    """The name of the column that `y` came from."""
     lines: NDArray[np.intp]
     """Where each row is in the file, counting from 1 as an editor or a spreadsheet does."""
     source: str
+    """The name of the file."""
     notes: Sequence[str] = ()
     """How the file was read, and what was left out and why."""
+    _layout: Any = None  # New rows keep their file's text, to be saved again beside their predictions.
 
     def __repr__(self) -> str:
         rows, features = self.X.shape
+        words = getattr(self.feature_names, "categories", {})
+        categories = [f"{name} ({len(known):,})" for name, known in words.items()]
         summary = [
             f"{self.source}: {counted(rows, 'row')}, {counted(features, 'feature')}",
             f"Features: {listed(self.feature_names)}",
+            *([f"Of those, with categories: {listed(categories)}"] if categories else []),
             f"Target: {self._describe_target()}",
             *self.notes,
         ]
@@ -51,6 +68,11 @@ def counted(count: int, noun: str) -> str:
     ('1 row', '1,500 rows')
     """
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def lines_listed(lines: Sequence[int] | NDArray) -> str:
+    """Some line numbers, after the word line or lines."""
+    return f"{'line' if len(lines) == 1 else 'lines'} {listed(lines, most=5)}"
 
 
 def listed(items: Sequence[object] | NDArray, *, most: int = 15) -> str:

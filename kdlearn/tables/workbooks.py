@@ -25,8 +25,8 @@ def is_workbook(path: Path) -> bool:
         return file.read(4) in (ZIP, OLD_EXCEL)
 
 
-def open_sheet(path: Path, sheet: str | None, wanted: Sequence[str]) -> tuple[Text, str]:
-    """Return the named sheet, or else the first that holds the table, and a note saying which it was."""
+def open_sheet(path: Path, sheet: str | None, wanted: Sequence[str]) -> Text:
+    """Return the named sheet, or else the first that holds the table."""
     try:
         _check_unpacked_size(path)
         with path.open("rb") as file:
@@ -44,7 +44,7 @@ def open_sheet(path: Path, sheet: str | None, wanted: Sequence[str]) -> tuple[Te
         ) from error
     others = [other for other in names if other != name]
     choice = f" (sheet= can choose another: {listed(others)})" if others else ""
-    return Text.from_string(text.getvalue()), f"the sheet {name}{choice}"
+    return Text(text.getvalue().encode(), f"the sheet {name}{choice}")
 
 
 def _check_unpacked_size(path: Path) -> None:

@@ -6,28 +6,6 @@ import pytest
 ROWS = "1,5.5,a\n2,6.5,b\n3,7.5,a\n"
 
 
-@pytest.mark.parametrize(
-    "name", ["id", "ID", " No. ", "index", "Row", "sample_id", "PassengerId", "userid", "序号", "#", ""]
-)
-def test_identifiers_are_left_out(load, name):
-    data = load(f"{name},x,kind\n{ROWS}")
-    assert data.feature_names == ["x"]
-    assert "(an identifier)" in repr(data)
-
-
-@pytest.mark.parametrize("name", ["year", "acid", "humid", "body mass index", "no of rooms", "width"])
-def test_other_unique_columns_are_features(load, name):
-    assert load(f"{name},x,kind\n{ROWS}").feature_names == [name, "x"]
-
-
-def test_nitric_oxide_is_a_feature(load):
-    assert load(f"id,NO,kind\n{ROWS}").feature_names == ["NO"]
-
-
-def test_an_identifier_may_mix_numbers_and_text(load):
-    assert load(f"id,x,kind\n{ROWS}C4,1,b\n").feature_names == ["x"]
-
-
 def test_features_overrides_and_orders(load):
     data = load(f"id,Stem_Length,kind\n{ROWS}", "kind", ["stem length", np.int64(0)])
     assert (data.feature_names, data.X[0].tolist()) == (["Stem_Length", "id"], [5.5, 1])
@@ -102,19 +80,9 @@ def test_decimal_and_thousands_marks(load, cells, decimal, expected):
     assert data.X[:, 0].tolist() == expected
 
 
-@pytest.mark.parametrize(
-    ("text", "doubt"),
-    [
-        ("".join(f"{row},1.5,a\n" for row in range(1, 12)), "column 0 seems to count the rows"),
-        ("id,x,kind\n1,2,a\n1,3,b\n", "id is named like an identifier"),
-        ("x,kind\n1,Adelie\n2,adelie\n", "'Adelie' and 'adelie' count as different classes"),
-        ("x,mass\n" + "".join(f"0.5,{row} kg\n" for row in range(20)), "most classes have a row or two"),
-        ("x,z,note,kind\n1,2,p,a\n3,4\n", "line 3 has too few cells"),
-        ("x,price\n1,2\n2,3\n3,4\n4,5\n10,14\n", "line 6 is the sum"),
-    ],
-)
-def test_doubts_are_reported(load, text, doubt):
-    assert f"Check: {doubt}" in repr(load(text))
+def test_a_target_of_numbers_with_units_is_doubted(load):
+    data = load("x,mass\n" + "".join(f"0.5,{row} kg\n" for row in range(20)))
+    assert "Check: most classes have a row or two" in repr(data)
 
 
 @pytest.mark.parametrize(

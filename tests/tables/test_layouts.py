@@ -46,11 +46,12 @@ WITH_HEADER = {
     "doubled tabs": "x\ty\tkind\n" + TABBED.replace("\t-3", "\t\t-3"),
     "spaces and tabs": "x y\tkind\n" + SPACED.replace(" a", "\ta").replace(" b", "\tb"),
     "R row names": '"x","y","kind"\n' + each_line(BODY, '"{number}",{}'),
-    "R row names and spaces": '"x" "y" "kind"\n' + each_line(SPACED, '"row {number}" {}'),
+    "R row names and spaces": '"x" "y" "kind"\n' + each_line(SPACED, '"{number}" {}'),
     "R row names, shuffled": "x,y,kind\n" + each_line(BODY, '"{number}7",{}'),
-    "R row names without quotes": "x,y,kind\n" + each_line(BODY, "{number},{}"),
     "pandas index": ",x,y,kind\n" + each_line(BODY, "{number},{}"),
     "pandas index saved twice": "Unnamed: 0,x,y,kind\n" + each_line(BODY, "{number},{}"),
+    "spare separator after the header": "x,y,kind,\n" + BODY,
+    "code fence": f"```csv\n{CSV}```\n",
     "totals": CSV + "23.25,3,Total\n",
     "typographic numbers": CSV.replace("-3", "−3").replace("6.25", "６.２５"),
     "exponents": CSV.replace("6.25", "6.25E+00").replace("0.5", ".5"),
@@ -84,6 +85,41 @@ def test_without_a_header(load, form):
     data = load(WITHOUT_HEADER[form], name="table")
     assert (data.X.tolist(), data.y.tolist()) == (X, Y)
     assert "no column names" in repr(data)
+
+
+@pytest.mark.parametrize("start", ["{number},", "r{number},", '"row {number}",'])
+def test_row_names_without_a_sure_sign_need_the_option(load, start):
+    text = '"x","y","kind"\n' + each_line(BODY, start + "{}")
+    with pytest.raises(ValueError, match="line 2 has 4 cells, but the header has 3.*row_names=True"):
+        load(text)
+    data = load(text, row_names=True)
+    assert (data.feature_names, data.X.tolist(), data.y.tolist()) == (["x", "y"], X, Y)
+
+
+def test_a_spare_separator_after_the_header_draws_no_remark(load):
+    assert len(load("x,y,kind,\n" + BODY).notes) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "header", "names", "rows"),
+    [
+        ("2019,2020,kind\n" + BODY, True, ["2019", "2020"], X),
+        ("2019,2020,kind\n" + BODY, False, ["column 0", "column 1"], [[2019, 2020], *X]),
+        ("Title\n7,3,c\n" + BODY, True, ["7", "3"], X),
+        ("p,q,r\n1,2,3\n7,3,c\n" + BODY, 3, ["7", "3"], X),
+    ],
+)
+def test_the_header_option_settles_it(load, text, header, names, rows):
+    data = load(text, header=header)
+    assert (data.feature_names, data.X.tolist()) == (names, rows)
+
+
+def test_the_sep_option_settles_it(load):
+    text = "a;b,c\n" + "red;big,yes\nblue;big,no\nred;small,no\n" * 2
+    with pytest.raises(ValueError, match="either semicolons or commas.*sep="):
+        load(text, mixed=True)
+    assert load(text, mixed=True, sep=",").y.tolist() == ["yes", "no", "no"] * 2
+    assert load(CSV.replace(",", ":"), sep=":").X.tolist() == X
 
 
 def test_lines_are_the_files_own(load):
