@@ -9,8 +9,11 @@ from .notation import LETTERS
 
 LONGEST_ANSWER = 2000
 NUMBER = r"\d*\.\d+|\d+"
-# Words that label a part of the answer, as in "p = 2:", "k=3" and "A = 7".
-LABEL = r"\b[kp] *= *(?:\d+|inf\w*|∞)|\b[a-z] *=|\b(?:and|then|nearest|wins?|accuracy|heirs?|tree)\b"
+# Words that label a part of the answer, as in "p = 2:", "A = 7" and "A: 7".
+LABEL = (
+    r"\b[kp] *= *(?:\d+|inf\w*|∞)|\b[a-z] *(?:=|:(?= *(?:\d|√|sqrt)))"
+    r"|\b(?:and|then|nearest|wins?|accuracy|heirs?|tree)\b"
+)
 
 
 class Unreadable(ValueError):
@@ -25,7 +28,8 @@ def as_typed(answer: object) -> str:
         parts = ", ".join(map(as_typed, answer))
         return parts and f"({parts})"
     text = unicodedata.normalize("NFKC", str(answer)).lower()
-    return text.translate(str.maketrans("–—−【】、", "---[],"))
+    text = re.sub(r"(?m)^ *\d+[.)] ", "", text)  # the numbers of a numbered list
+    return text.translate(str.maketrans("–—−【】、⁄", "---[],/"))
 
 
 def with_letters(text: str, points: Sequence[Point]) -> str:

@@ -56,6 +56,7 @@ def test_a_bad_request_is_refused(kind, seed, words):
     ("kind", "answer"),
     [
         ("vote", "acbefgd Red Blue Blue"),
+        ("vote", "A C B E F G D: red blue blue"),
         ("vote", "A，C，B，E，F，G，D；k=1: red, k = 3: blue and k=5: blue wins"),
         ("vote", [list("ACBEFGD"), np.array(["red", "blue", "blue"])]),
         ("vote", "(2, 6) (5,2) B (1, 1) E F G D red blue blue"),
@@ -63,6 +64,8 @@ def test_a_bad_request_is_refused(kind, seed, words):
         ("distances", "A=14 B=15 C=12 nearest C; 10.30 10.6 11.0 A; 9 8 11 B"),
         ("distances", [14, 15, 12, "C", 106**0.5, np.sqrt(113), "np.sqrt(122)", "A", 9, 8, 11, "B"]),
         ("cross_validation", "k=1: A red, B red, C red, I red, accuracy 50%. k=3: blue blue blue red .75"),
+        ("distances", "A: 14, B: 15, C: 12, C; √106 sqrt(113) 11.05 A; 9 8 11 B"),
+        ("cross_validation", "red red red red ½ blue blue blue red ¾"),
         ("cross_validation", "red red red red 1/2 blue blue blue red 3 out of 4"),
         ("build", "f[i[a[b -] g[d -]] c[j[e -] h]]"),
         ("build", "Fx[Iy[Ax[B, None], Gx[D, –]], Cy[Jx[E, -], H[-, -]]]"),
@@ -80,7 +83,9 @@ def test_a_bad_request_is_refused(kind, seed, words):
         ),
         ("k_nearest", SEVENS["k_nearest"].answer.replace("B G H", "B, G and H")),
         ("nearest", "push D, E replaces D, cross E, replace E with B, reject F, prune F, answer B"),
+        ("nearest", "push D (4.47) -> replace E → cross, replace B, reject F, prune F, answer: B at 1.41"),
         ("k_nearest", SEVENS["k_nearest"].answer.split(", ")),
+        ("heap", "\n".join(f"{n}. {step.answer}" for n, step in enumerate(SEVENS["heap"].steps, 1))),
         ("heap", "29 25 18 5 16 1 6\n25 16 18 5 2 1 6\n18 16 17 5 2 1 6\nafter 30: 18 16 17 5 2 1 6"),
         ("heap", "29 25 18 5 16 1 6, 25 16 18 5 2 1 6, 18 16 17 5 2 1 6, 18 16 17 5 2 1 6"),
         ("heap", np.array(eval(SEVENS["heap"].answer))),
@@ -139,6 +144,15 @@ def test_an_answer_is_checked_as_far_as_it_goes(kind):
         verdict = SEVENS[kind].check(", ".join(steps[:done]))
         assert not verdict.passed and f"right so far. Go on to step {done + 1}," in verdict.summary
     assert not SEVENS[kind].check(", ".join([*steps, steps[-1]])).passed
+
+
+def test_a_root_may_be_simplified():
+    assert kd.practice("distances", seed=41).check("12 11 10 C; 6√2 √65 √82 B; 6 7 9 A").passed
+
+
+def test_a_tree_may_be_built_a_level_at_a_time():
+    assert "right so far. Go on to step 3," in SEVENS["build"].check("F[I, C]").summary
+    assert not SEVENS["build"].check("F[I, H]").summary.startswith("right")
 
 
 def test_a_spare_node_does_not_pass():

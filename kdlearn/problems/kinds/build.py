@@ -1,6 +1,7 @@
 """Chapter 4: build a tree. Taking the lower median, or staying on one axis, gives a different one."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from ...search.textbook.node import Node, inorder
 from ...search.textbook.tree import KDTree
@@ -22,11 +23,13 @@ def make(dice: Dice) -> Problem | None:
     if any(_median(child, axis=0) is child for child in (root.left, root.right)):
         return None
 
+    steps = list(_steps(root, "the root", points))
+
     def read(text: str) -> list[str]:
         given = list(_names(read_tree(tree_words(with_letters(text, points)), LETTERS), root))
-        while given and not given[-1]:
-            given.pop()
-        return given
+        # A tree that only lacks nodes is unfinished, not wrong.
+        is_unfinished = all(name in ("", step.answer) for name, step in zip(given, steps, strict=False))
+        return list(takewhile(bool, given)) if is_unfinished and len(given) == COUNT else given
 
     return Problem(
         title="Build a kd-tree",
@@ -38,7 +41,7 @@ def make(dice: Dice) -> Problem | None:
         ],
         example="P[Q[R, S], T[U, -]]",
         answer=one_line(lettered(root)),
-        steps=list(_steps(root, "the root", points)),
+        steps=steps,
         read=read,
         after_steps=[[plane(points, LARGEST, tree=root), kd_diagram(root, points)]],
     )

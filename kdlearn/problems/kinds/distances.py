@@ -10,7 +10,7 @@ from ..problem import Problem, Step
 from ..reading import NUMBER, fitted, unlabelled, words
 
 LARGEST, PS = 12, ("1", "2", "∞")
-ROOT = r"(?:sqrt|root|√) *\(? *\d+"
+ROOT = r"(?:\d+ *\* *|\d+)?(?:sqrt|root|√) *\(? *\d+"
 Gaps = tuple[int, int]
 
 
@@ -95,7 +95,8 @@ def _read(text: str) -> list[str]:
 
 def _evaluated(word: str) -> str:
     if re.fullmatch(ROOT, word):
-        return _plain(math.sqrt(float(re.sub(r"\D", "", word))))
+        *factor, square = map(float, re.findall(r"\d+", word))
+        return _plain(math.prod(factor) * math.sqrt(square))
     return word if word.isalpha() else _plain(float(word))
 
 

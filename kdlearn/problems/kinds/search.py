@@ -24,7 +24,7 @@ from ..notation import (
 )
 from ..page import Typed
 from ..problem import Problem, Step
-from ..reading import Unreadable, spelt_out, with_letters, words
+from ..reading import NUMBER, Unreadable, spelt_out, with_letters, words
 
 OFFERS, TESTS = ("push", "replace", "reject"), ("cross", "prune")
 VERB = r"(push|replac|reject|cross|prun|keep|descend)(?:e|ed|es|s)?"
@@ -177,15 +177,15 @@ def _names(subtree: Node | None) -> list[str]:
 def _read(text: str, points: Sequence[Point]) -> list[str]:
     """Steps written as "reject B, cross B", as "B reject, B cross", or as "reject B cross"."""
     letters = LETTERS[: len(points)]
-    work, *ending = re.split(r"answer|nearest", with_letters(text, points), maxsplit=1)
+    text = re.sub(rf"{NUMBER}|\b(?:and|then|the|is|are|to|at)\b", " ", with_letters(text, points))
+    work, *ending = re.split(r"answer|nearest", text, maxsplit=1)
     work = re.sub(r"\b([a-j]) +replaces +[a-j]\b", r", replace \1,", work)
     work = re.sub(r"\breplace +[a-j] +(?:with|by) +([a-j])\b", r", replace \1,", work)
     steps = []
-    for part in re.split(r"[,;\n]", re.sub(r"(?m)^ *\d+[.):]|\b(?:and|then|the|is|to)\b", " ", work)):
+    for part in re.split(r"[,;>→\n]", work):
         steps += _read_steps(words(part), letters)
     if ending:
-        found = spelt_out(words(re.sub(r"\b(?:and|is|are)\b", " ", ending[0])), letters)
-        steps.append(" ".join(["answer", *found]))
+        steps.append(" ".join(["answer", *spelt_out(words(ending[0]), letters)]))
     return steps
 
 
