@@ -102,16 +102,13 @@ def _tasks_of(exercise: ast.expr, syllabus: Syllabus) -> list[Task]:
 
 def _steps(notebook: Notebook, answers: list[Step]) -> list[Step]:
     """The statements that the answers need, in order, with each answer judged at the end of its cell."""
-    if not answers:
-        return []
-    wanted = {name for answer in answers for name in parse(answer.source)[0].uses}
-    statements = needed(notebook.statements, wanted)
+    needs = {(a.source, a.task): needed(notebook.statements, parse(a.source)[0].uses) for a in answers}
+    wanted = set().union(*needs.values())
     steps: list[Step] = []
-    judged: set[tuple[str, Task | None]] = set()  # since anything last ran
+    judged: set[tuple[str, Task | None]] = set()  # and nothing that they need has run since
     for cell in notebook.cells:
-        if running := [Step(cell.number, s.source) for s in cell.statements if s in statements]:
-            steps += running
-            judged.clear()
+        steps += (Step(cell.number, s.source) for s in cell.statements if s in wanted)
+        judged = {key for key in judged if needs[key].isdisjoint(cell.statements)}
         for answer in answers:
             if answer.cell == cell.number and (answer.source, answer.task) not in judged:
                 steps.append(answer)

@@ -19,6 +19,7 @@ from .students import is_hidden, is_notebook
 
 MOST_FILES, MOST_BYTES = 500, 100_000_000
 STEP_SHARE = 1 / 3  # of the time limit
+LATE = "ran out of time"
 SETTINGS = {"KDLEARN_QUIET": "1", "MPLBACKEND": "agg", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
 
 
@@ -47,7 +48,8 @@ class Runner:
             culprit = steps[events[-1]["began"]]
             result.notes.append(f"{culprit.source if culprit.task else f'cell {culprit.cell}'} {ending}")
             if culprit.task:
-                result.record(culprit.task, NOT_YET)
+                # The checker itself stops an endless loop, so a slow check may be a busy machine's doing.
+                result.record(culprit.task, UNKNOWN if ending == LATE else NOT_YET)
             waiting = {number: step for number, step in waiting.items() if step.source != culprit.source}
         if left := {s.task for s in waiting.values() if s.task and result.statuses.get(s.task) != PASSED}:
             result.notes.append(f"the notebook {ending} before every answer had been judged")
@@ -82,7 +84,7 @@ class Runner:
             if logged != (logged := log.stat().st_size):
                 step_deadline = time.monotonic() + STEP_SHARE * self.seconds
             if self.stop.wait(0.02) or time.monotonic() > min(deadline, step_deadline):
-                return "ran out of time"
+                return LATE
         return "ended Python"
 
 

@@ -7,12 +7,12 @@ is what makes grading quick, so wherever there is doubt a statement is kept.
 import ast
 import re
 import symtable
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 # With any of these, names and files can come from anywhere.
 UNTRACEABLE = {"eval", "exec", "get_ipython", "globals", "locals", "open", "vars"}
-SETTING = re.compile(r"sys\.path|os\.chdir|os\.environ|import \*|from __future__")
+SETTING = re.compile(r"sys\.path|setrecursionlimit|os\.chdir|os\.environ|import \*|from __future__")
 SHOWING = re.compile(r"\bkd\.(plot\.|explore\.|check\(|practice\()")
 # Other magics and shell commands define nothing, and `!pip install` would change the teacher's Python.
 DEFINING_MAGIC = re.compile(r"get_ipython\(\)\.run_\w+_magic\('(run|writefile)'")
@@ -49,7 +49,7 @@ def parse(cell: str) -> list[Statement]:
     ]
 
 
-def needed(statements: Sequence[Statement], wanted: set[str]) -> set[Statement]:
+def needed(statements: Sequence[Statement], wanted: Iterable[str]) -> set[Statement]:
     """The statements that bind the wanted names or may change their values, and those that these need."""
     acting = [statement for statement in statements if not statement.only_shows]
     is_traceable = not any(statement.uses & UNTRACEABLE for statement in acting)

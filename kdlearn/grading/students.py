@@ -92,6 +92,6 @@ def _names(owners: Sequence[Path], places: Sequence[Path]) -> dict[Path, str]:
         top = Path(os.path.commonpath([*places, *owners]))
     except ValueError:  # They are on different drives.
         return {owner: str(owner) for owner in owners}
-    names = {owner: owner.relative_to(top).as_posix() if owner != top else top.name for owner in owners}
-    short = {owner: name.removesuffix(".ipynb") for owner, name in names.items()}
-    return short if len(set(short.values())) == len(owners) else {owner: str(owner) for owner in owners}
+    paths = [owner.relative_to(top).as_posix() if owner != top else top.name for owner in owners]
+    names = [path.removesuffix(".ipynb") for path in paths]
+    return {o: name if names.count(name) == 1 else str(o) for o, name in zip(owners, names, strict=True)}

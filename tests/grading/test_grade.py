@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from kdlearn import cli
+from kdlearn.grading.notebook import read
+from kdlearn.grading.plan import plan
 from kdlearn.grading.tasks import syllabus
 from kdlearn.paths import NOTEBOOKS
 
@@ -230,10 +232,26 @@ def test_a_crash_hides_no_later_answer_and_changes_no_submission():
     assert {path: path.read_bytes() for path in Path("class").iterdir()} == before
 
 
-def test_a_notebook_that_hangs_is_stopped_and_never_passes():
+def test_a_notebook_that_hangs_is_stopped_and_is_not_judged():
     save("class/ann.ipynb", [code("def my_vote(labels):\n    import time\n    time.sleep(1000)")])
     (row,) = grade("class", "--timeout", "3").values()
-    assert row["my_vote"] in ("not yet", "unknown") and "ran out of time" in row["notes"]
+    assert row["my_vote"] == "unknown" and "ran out of time" in row["notes"]
+
+
+def test_an_endless_loop_in_an_answer_is_a_wrong_answer():
+    save("class/ann.ipynb", [code("def my_vote(labels):\n    while True:\n        labels = labels[:]")])
+    assert grade("class")["ann"]["my_vote"] == "not yet"
+
+
+def test_a_wrong_answer_is_judged_again_only_after_something_that_it_uses_has_changed():
+    answer = code("def my_vote(labels):\n    return pick(labels)")
+    save("ann.ipynb", [answer, code(SCAN), code(CHECK), code("pick = max"), code("1 + 1")])
+    steps, _ = plan(read(Path("ann.ipynb")), syllabus())
+    assert [(step.cell, step.source) for step in steps if step.task] == [
+        (1, "my_vote"),
+        (2, "my_scan"),
+        (5, "my_vote"),
+    ]
 
 
 def test_an_endless_cell_that_no_answer_needs_is_not_run():
