@@ -197,6 +197,8 @@ class Column:
                 problem = f"does not fit the decimal {MARK_NAMES[decimal]} of the other numbers. Correct it."
             elif bad[0] and self.grid.layout.header is None:
                 problem += " If this line holds the column names, pass header=True."
+            elif self.grid.options.mixed:
+                problem += " If its numbers are only codes, use categories= to say so."
             raise self._bad_cell(bad, problem)
         if self._unit:
             self.grid.notes.append(

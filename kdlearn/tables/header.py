@@ -44,7 +44,7 @@ class Top:
         worded = [at for at in top if self.numeric and at < first and self._could_be_header(at)]
         if named or worded:
             start = max(named or worded, key=self._rank)
-        elif not told and not self._is_header(start):
+        elif not (told or self._heads_an_index(start) or self._is_header(start)):
             return None, start
         return self._names(start), start + 1
 
@@ -106,6 +106,18 @@ class Top:
         ]
         columns = [(word, [row[place] for row in others]) for place, word in words]
         return [word in cells for word, cells in columns if word in cells or len(set(cells)) < len(cells)]
+
+    def _heads_an_index(self, at: int) -> bool:
+        """pandas and R put no name over their row labels, so their header starts with an empty cell."""
+        corner, *names = map(tidy, self.rows[at])
+        labels = [tidy(row[0]) for row in self.rows[at + 1 :] if row]
+        if corner or not all(names + labels) or len(set(labels)) < len(labels):
+            return False
+        if labels[:3] in (["0", "1", "2"], ["1", "2", "3"]):
+            return True
+        may_be_years = all(map(is_word, labels))
+        are_names = all(is_word(name) or (may_be_years and name.isdecimal()) for name in names)
+        return are_names and not any(self._recurring(at))
 
     def _is_header(self, at: int) -> bool:
         """Whether a first row is a header though it has no words over numbers. In doubt, this raises."""

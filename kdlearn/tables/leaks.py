@@ -12,7 +12,10 @@ from kdlearn.tables.columns import Column, Values
 from kdlearn.tables.names import fold
 from kdlearn.tables.numerals import is_whole
 
-_RECORD = "(row|sample|serial|record|case|subject|patient|customer|user|student|item|passenger|obs|sl|sr|s)"
+_RECORD = (
+    "(row|sample|serial|record|case|subject|patient|customer|client|employee|member|account|user|student"
+    "|item|passenger|obs|sl|sr|s)"
+)
 IDENTIFIER = re.compile(
     rf"(.* )?(id|uuid|identifier)|id .*|{_RECORD} ?(id|no|nr|num|number|index|idx|code( number)?)"
     r"|row( ?names?)?|.*(编号|序号|学号|[^ -~]id)"

@@ -34,10 +34,11 @@ def why_no_categories(name: str, uses: Counter[str]) -> str | None:
     # Categories recur, and a longer table has room for more of them.
     if len(uses) < rows and len(uses) <= max(5, min(rows / 2, 4 * math.sqrt(rows))):
         return None
-    if mostly(
+    amounts = [
         cell for cell in uses if (QUANTITY.fullmatch(cell) or UNIT.search(cell)) and not is_number(cell)
-    ):
-        return f"numbers with units, such as {example[:20]!r}: remove the units to use it"
+    ]
+    if mostly(amounts):
+        return f"numbers with units, such as {amounts[0][:20]!r}: remove the units to use it"
     return "text that seldom recurs"
 
 

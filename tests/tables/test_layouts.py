@@ -1,5 +1,8 @@
 """One small table, saved in many ways."""
 
+import csv
+
+import pandas as pd
 import pytest
 
 X = [[5.1, 3.5], [4.9, -3.0], [6.25, 2.0], [7.0, 0.5]]
@@ -144,6 +147,25 @@ def test_an_empty_cell_between_tabs_is_not_a_doubled_tab(load):
 def test_names_that_are_numbers(load, header, target):
     data = load(f"{header}\n{BODY}", target)
     assert (data.feature_names, data.X.tolist()) == (header.split(",")[:2], X)
+
+
+@pytest.mark.parametrize("index", [range(6), range(1, 7), [41, 7, 19, 3, 88, 60], list("uvwxyz")])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC])
+def test_a_table_of_words_saved_with_its_index(load, index, quoting):
+    frame = pd.DataFrame({"cap": ["flat", "bell"] * 3, "edible": ["yes", "no", "no"] * 2}, index=index)
+    data = load(frame.to_csv(quoting=quoting), mixed=True)
+    assert (data.X.to_dict("list"), data.y.tolist()) == ({"cap": [*frame.cap]}, [*frame.edible])
+
+
+@pytest.mark.parametrize("index", [range(3), ["food", "rent", "fuel"]])
+def test_years_as_names_over_an_index(load, index):
+    frame = pd.DataFrame({1990: [2.5, 1.5, 4.0], 1995: [3.5, 1.0, 2.0], 2005: [1.5, 7.0, 6.5]}, index=index)
+    assert load(frame.to_csv()).X.tolist() == frame[[1990, 1995]].to_numpy().tolist()
+
+
+@pytest.mark.parametrize("text", [",2.5,a\n1.5,3.5,b\n4.5,1.5,a\n", ",2,7\n15,3,6\n45,1,9\n"])
+def test_a_gap_in_the_very_first_cell_makes_no_header(load, text):
+    assert load(text, mixed=True).lines.tolist() == [1, 2, 3]
 
 
 def test_a_first_row_of_rising_numbers_is_data_if_its_class_recurs(load):
