@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from tqdm import tqdm
-
-from ..progress import is_quiet
+from ..progress import with_progress
 from .notebook import read
 from .plan import Result, plan
 from .runner import Runner
@@ -26,14 +24,7 @@ def grade(notebooks: Sequence[Path], syllabus: Syllabus, runner: Runner, jobs: i
                     steps, results[path] = [], Result(notes=[f"not read: {reason}"], is_damaged=True)
                 if steps:
                     runs.append(pool.submit(runner.run, steps, path.parent, results[path]))
-            for run in tqdm(
-                as_completed(runs),
-                "Grading",
-                len(runs),
-                False,
-                unit="notebook",
-                disable=is_quiet() or not runs,
-            ):
+            for run in with_progress(as_completed(runs), len(runs), "Grading"):
                 run.result()
         except BaseException:
             runner.stop.set()

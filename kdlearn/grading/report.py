@@ -48,7 +48,7 @@ def write_csv(path: Path, students: Mapping[str, Result], tasks: Sequence[Task])
     """A row for each student and a column for each task. The file must be new."""
     headings = [task.label if task.file else f"{task.label} {task.function}" for task in tasks]
     # Excel needs the byte-order mark to read UTF-8.
-    with path.open("x", encoding="utf-8-sig", errors="replace", newline="") as file:
+    with path.open("x", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         writer.writerow(["student", "passed", *headings, "notes"])
         for name, student in students.items():
