@@ -91,7 +91,8 @@ def _along_an_axis(column: pd.Series) -> tuple[Floats, dict[float, str]]:
         if not column.hasnans:
             return column.to_numpy(), {}
         low, high = column.min(), column.max()
-        step, numbers = (high - low) / 4, MaxNLocator(3).tick_values(low, high)
+        step = (high - low) / 4
+        numbers = MaxNLocator(3 if high < 10_000 else 2).tick_values(low, high)  # Long numbers need room.
         ticks = {value: f"{value:g}" for value in numbers if low <= value <= high} | {high + step: "gap"}
         return np.where(column.isna(), high + step * (1 + scatter / 2), column), ticks
     counts = column.value_counts(sort=False)
