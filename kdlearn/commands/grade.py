@@ -58,7 +58,7 @@ def run(parser: argparse.ArgumentParser, arguments: list[str]) -> None:
     except ValueError as error:
         sys.exit(f"kdlearn: {error}")
 
-    print(WARNING)
+    print(WARNING, end="\n\n")
     try:
         results = grade(notebooks, course, Runner(options.timeout, files), jobs)
     except KeyboardInterrupt:

@@ -22,7 +22,7 @@ def columns(students: Mapping[str, Result], tasks: Sequence[Task]) -> list[Task]
 
 def as_text(students: Mapping[str, Result], tasks: Sequence[Task]) -> str:
     """A table for each chapter, or a list if there is only one student, and then the notes."""
-    lines = [""]
+    lines: list[str] = []
     chapters = {chapter: list(group) for chapter, group in groupby(tasks, key=lambda task: task.chapter)}
     for chapter, group in chapters.items():
         statuses = {student.statuses.get(task) for student in students.values() for task in group}
@@ -41,7 +41,7 @@ def as_text(students: Mapping[str, Result], tasks: Sequence[Task]) -> str:
         lines += ["", "Notes", *notes]
     # A name or an error could otherwise hold a line break, or a code that moves the cursor.
     text = "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line) for line in lines)
-    return re.sub(r"\n\n+", "\n\n", text)
+    return re.sub(r"\n\n+", "\n\n", text).strip()
 
 
 def write_csv(path: Path, students: Mapping[str, Result], tasks: Sequence[Task]) -> None:

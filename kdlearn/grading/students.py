@@ -45,8 +45,8 @@ def by_student(
         is_at_home = path in chapters or (_home(path) in homes and not result.is_damaged)
         owner = _home(path) if is_at_home else path
         student = owners.setdefault(owner, Result())
-        where = "" if owner == path else f"{path.relative_to(owner).as_posix()}: "
-        student.notes += (where + note for note in dict.fromkeys(result.notes))
+        where = "" if owner == path else f" ({path.relative_to(owner).as_posix()})"
+        student.notes += (note + where for note in dict.fromkeys(result.notes))
         student.is_damaged |= result.is_damaged
         for task, status in result.statuses.items():
             student.record(task, status)
