@@ -65,7 +65,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
 
 def test_ci_runs_the_readmes_test_command():
     (command,) = [line for line in read("README.md").splitlines() if re.match(r"python3 .*pytest", line)]
-    assert command in read(".ci/run").splitlines()
+    assert command in map(str.strip, read(".ci/run").splitlines())
 
 
 def test_the_readme_links_every_chapter_and_page():

@@ -54,7 +54,6 @@ class Names:
 
     def run(self, source: str, filename: str) -> Any:
         """Run `source` as a notebook would: its value is that of its last line."""
-        linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
         for name in _globals_read(compile(source, filename, "exec")):
             if name in self._sources:
                 self._define(name)
@@ -70,6 +69,8 @@ class Names:
 
 def run_cell(source: str, filename: str, names: dict[str, Any]) -> Any:
     """Run the statements, and give the value of the last if it is an expression."""
+    # Errors and replays quote the lines.
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     tree = ast.parse(source, filename)
     last = tree.body[-1] if tree.body else None
     if not isinstance(last, ast.Expr):

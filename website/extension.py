@@ -51,6 +51,8 @@ def adapt_notebook(app: Sphinx, name: str, source: list[str]) -> None:
             tags.append(f"cell-{position}")
             if cell.metadata.get("jupyter", {}).get("source_hidden"):
                 tags.append("hide-input")
+            if "jupyterlab" in tags:
+                tags.append("remove-output")
             continue
         cell.source = HEADING_LINK.sub(lambda link: link[1] + _slug(link[2]), cell.source)
         if "jupyterlab" in tags:

@@ -59,6 +59,8 @@ def record(chapter: Path, folder: Path) -> None:
         if cell.cell_type != "code":
             continue
         cell.outputs, cell.execution_count = [], None
+        if "jupyterlab" in cell.metadata.get("tags", []):
+            continue
         if exercise := exercise_in(cell.source):
             changes = namespace.changes().items()
             names += [{"position": position, "name": name, "source": source} for name, source in changes]

@@ -271,6 +271,7 @@ def test_a_chapter_fits_a_phone_with_its_formulas_and_controls(visit, number):
     page.evaluate("window.MathJax?.startup.promise")
     page.locator("details").evaluate_all("all => all.forEach(details => details.open = true)")
     saved = [cell for cell in code_cells(CHAPTERS[number]) if "<explorer:" in str(cell.outputs)]
+    saved = [cell for cell in saved if "jupyterlab" not in cell.metadata.get("tags", [])]
     assert len([*explorers(page)]) == len(saved)
     too_wide = page.locator("mjx-container > svg, .live :is(button, input, select, img)").evaluate_all(
         "all => all.filter(part => part.getBoundingClientRect().right > 360).map(part => part.outerHTML)"

@@ -33,6 +33,7 @@ CELLS = [
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recording")
     cells = [*map(new_code_cell, CELLS), new_markdown_cell("Now try k = 33.")]
+    cells.append(new_code_cell("kd.explore.unit_balls()", metadata={"tags": ["jupyterlab"]}))
     nbformat.write(new_notebook(cells=cells), folder / "chapter.ipynb")
     record(folder / "chapter.ipynb", folder)
     return folder
