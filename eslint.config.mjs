@@ -1,3 +1,4 @@
+// .mjs, because "type": "module" in package.json would also apply to JupyterLab's scripts in .venv, and break them.
 import js from "@eslint/js";
 import { globalIgnores } from "eslint/config";
 import globals from "globals";
