@@ -15,6 +15,7 @@ from pathlib import Path
 RECORD = ".kdlearn-versions"
 NO_SOLUTIONS = "without solutions"  # a line of the record
 NEW, OLD = "new-version", "old-version"
+CHECKPOINTS = ".ipynb_checkpoints"  # where JupyterLab keeps a copy of each notebook that has been opened
 
 
 @dataclass
@@ -144,9 +145,9 @@ def _switch(source: Path, folder: Path, new: Path | None, found: Report, solutio
         if name in kept:
             shutil.copy2(folder / name, old / name)  # so that the links between the old chapters work
             continue
-        (folder / name).rename(old / name)
+        _move(folder / name, old / name)
         if new and fingerprint(new / name):
-            (new / name).rename(folder / name)  # with any work that the learner has done in it
+            _move(new / name, folder / name)  # with any work that the learner has done in it
         else:
             _write(folder / name, _content(source / name, solutions))
     if new:
@@ -155,13 +156,26 @@ def _switch(source: Path, folder: Path, new: Path | None, found: Report, solutio
     return Report(added=found.added, kept=kept, replaced=replaced, new_folder=left, old_folder=old.name)
 
 
+def _checkpoint(notebook: Path) -> Path:
+    return notebook.parent / CHECKPOINTS / f"{notebook.stem}-checkpoint.ipynb"
+
+
+def _move(notebook: Path, to: Path) -> None:
+    """With its checkpoint, so that JupyterLab's Revert never puts one version in the other's place."""
+    notebook.rename(to)
+    if _checkpoint(notebook).exists():
+        _checkpoint(to).parent.mkdir(exist_ok=True)
+        _checkpoint(notebook).replace(_checkpoint(to))
+
+
 def _remove_untouched(source: Path, new: Path, solutions: bool) -> None:
     """Delete what we put in the subfolder. Anything that the learner has saved there stays."""
     for name in notebook_names(source):
-        if (new / name).is_file() and (new / name).read_bytes() == _content(source / name, solutions):
-            (new / name).unlink()
+        for path in (new / name, _checkpoint(new / name)):
+            if path.is_file() and path.read_bytes() == _content(source / name, solutions):
+                path.unlink()
     (new / RECORD).unlink()
-    for emptied in (new / "solutions", new):
+    for emptied in (new / "solutions" / CHECKPOINTS, new / "solutions", new / CHECKPOINTS, new):
         with suppress(OSError):
             emptied.rmdir()
 

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from jupyter_server.services.contents.filemanager import FileContentsManager
 
 from kdlearn.course import NEW, OLD, RECORD, Report, copy_course, fingerprint, notebook_names
 from kdlearn.paths import NOTEBOOKS
@@ -143,6 +144,19 @@ def test_an_upgrade_keeps_work_done_in_the_new_version(source, folder):
     assert copy_course(source, folder, upgrade=True).new_folder == NEW
     assert b"begun" in contents(folder)[CHAPTER]
     assert b"noted" in contents(folder / NEW)[SOLUTIONS]
+
+
+def test_an_upgrade_takes_jupyterlabs_checkpoints_along(source, folder):
+    save(folder / CHAPTER, "mine")
+    save(source / CHAPTER, "second")
+    copy_course(source, folder)
+    for under, name in [(folder, CHAPTER), (folder / NEW, CHAPTER), (folder / NEW, SOLUTIONS)]:
+        FileContentsManager(root_dir=str(under)).create_checkpoint(name)
+    assert copy_course(source, folder, upgrade=True).new_folder is None
+    assert not (folder / NEW).exists()
+    for under, text in [(folder, b"second"), (folder / OLD, b"mine")]:
+        FileContentsManager(root_dir=str(under)).restore_checkpoint("checkpoint", CHAPTER)
+        assert text in contents(under)[CHAPTER]
 
 
 def test_each_upgrade_has_a_folder_of_its_own(source, folder):
