@@ -14,8 +14,8 @@ HINTS = {
         "A missing child is None, and a node may have just one child. Test for None before using a node."
     ),
     r"not supported between instances of '(Node|NoneType)' and '(Node|NoneType)'": (
-        "When tuples tie on their first entry, Python compares the next, and nodes have no order. "
-        "Put something that never ties, such as the row or a counter, before the node."
+        "Two nodes are being compared, and nodes have no order. Tuples come to that when their first entries "
+        "tie, so put something that never ties, such as the row or a counter, before the node."
     ),
     r"'NoneType' object is not (subscriptable|iterable)|non-iterable NoneType": (
         "Something on that line is None. A call gives None if it ends without returning a value, as "

@@ -24,8 +24,8 @@ AXIS = (
     "a node splits on: use node.axis."
 )
 NOT_A_NUMBER = (
-    "A nan or an inf comes of dividing by 0, or of taking the root of a negative number. Find the step "
-    "where this input does that."
+    "A nan or an inf usually comes of dividing by 0, the mean of an empty list, or the root of a negative "
+    "number. Find the step that first makes one on this input."
 )
 
 
@@ -51,7 +51,17 @@ def diagnose(trial: Trial, attempts: list[Attempt]) -> tuple[Attempt, str]:
         for hint, shows in _findings(trial, failure, survey):
             if example := next(filter(shows, filter(_is_wrong, [failure, *survey])), None):
                 return shrink(trial, example, shows), hint
-    # A judge's hint about a special case holds only if that case is where the function first fails.
+        # A judge's hint is about one case, such as a tie. It would mislead if most failures are others.
+        hints = [attempt.fault.hint for attempt in survey if attempt.fault]
+        if not trial.exercise.goal and hints.count("") > hints.count(fault.hint):
+            failure = next(attempt for attempt in survey if attempt.fault and not attempt.fault.hint)
+    return _with_own_hint(trial, failure, outside)
+
+
+def _with_own_hint(trial: Trial, failure: Attempt, outside: dict[str, Any]) -> tuple[Attempt, str]:
+    """The failure made small, with what its judge or its error says. Shrinking must not change that."""
+    fault = failure.fault
+    assert fault
     failure = shrink(trial, failure, lambda attempt: attempt.fault and attempt.fault.hint == fault.hint)
     names = [name for name, value in outside.items() if _is_data(value) or not fault.hint]
     if names and fault.kind != "endless":

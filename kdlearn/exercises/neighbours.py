@@ -67,8 +67,10 @@ def judge_rows(answer: Any, distances: Distances, *, in_tree: bool = True) -> Fa
         hint = NEGATIVE_ROW if unknown[0] < 0 else ROWS_ONLY
         return Fault(f"There is no row {show(unknown[0])}. Rows are counted from 0.", hint if in_tree else "")
     if len(set(answer)) < len(answer):
-        text = f"Row {max(answer, key=answer.count)} is in the answer more than once."
-        return Fault(text, OFFERED_TWICE if in_tree else LOOKED_UP_TWICE)
+        row = max(answer, key=answer.count)
+        is_tied = [*distances.values()].count(distances[row]) > 1
+        hint = OFFERED_TWICE if in_tree else LOOKED_UP_TWICE if is_tied else ""
+        return Fault(f"Row {row} is in the answer more than once.", hint)
     return None
 
 

@@ -83,6 +83,11 @@ def test_a_special_case_is_not_blamed_for_a_general_fault():
     assert "constant" not in verdict.hint
 
 
+def test_a_wrong_distance_is_not_taken_for_a_wrong_order():
+    verdict = check("scan", "f = lambda P, q, k: np.linalg.norm(P + q, axis=1).argsort()[:k]")
+    assert "Sort the rows" not in verdict.hint
+
+
 def test_a_global_that_each_call_sets_afresh_is_not_blamed():
     source = edited(
         searches.NEAREST, "    best = [", "    global best\n    best = [", "abs(gap) <= best[0]", "False"

@@ -266,6 +266,7 @@ def test_a_variable_of_the_notebook_used_by_mistake_is_named():
     assert "It uses colours" in verdict.hint
 
 
+@pytest.mark.filterwarnings("ignore:careful")
 def test_the_interpreters_settings_are_restored():
     def settings():
         numpy_random = np.random.get_state()[1].tolist()  # noqa: NPY002

@@ -244,7 +244,125 @@ SCAN_SLIPS = {
     "skips the first": ("skip", "[:k]", "[1 : k + 1]"),
 }
 
+OBJECT = """
+class Best:
+    def __init__(self):
+        self.node, self.distance = None, math.inf
+def explore(node, target, best):
+    gaps = target - node.point
+    distance = math.sqrt(gaps @ gaps)
+    if distance < best.distance:
+        best.node, best.distance = node, distance
+    children = [node.left, node.right]
+    if gaps[node.axis] >= 0:
+        children.reverse()
+    if children[0] is not None:
+        explore(children[0], target, best)
+    if children[1] is not None and abs(gaps[node.axis]) <= best.distance:
+        explore(children[1], target, best)
+def f(root, query):
+    best = Best()
+    explore(root, query, best)
+    return best.node.row
+"""
+OBJECT_SLIPS = {
+    "elif": ("own side|never crosses|near child", "    if children[1]", "    elif children[1]"),
+    "offset backwards": ("own side", "target - node.point", "node.point - target"),
+    "no root": ("gap with a squared", "math.sqrt(gaps @ gaps)", "gaps @ gaps"),
+    "to the node's point": ("node's own point", "abs(gaps[node.axis]) <=", "distance <="),
+    "a new best for the far side": ("nothing from a far side", "[1], target, best)", "[1], target, Best())"),
+    "skips itself": ("distance 0", "if distance <", "if 0 < distance <"),
+}
+
+QUEUE = """
+def f(root, query):
+    ticket = itertools.count()
+    queue, answer, shortest = [(0.0, next(ticket), root)], root.row, np.inf
+    while queue:
+        bound, _, node = heapq.heappop(queue)
+        if bound > shortest:
+            break
+        if (d := np.linalg.norm(query - node.point)) < shortest:
+            answer, shortest = node.row, d
+        gap = query[node.axis] - node.point[node.axis]
+        near, far = (node.left, node.right) if gap < 0 else (node.right, node.left)
+        if near:
+            heapq.heappush(queue, (bound, next(ticket), near))
+        if far:
+            heapq.heappush(queue, (max(bound, abs(gap)), next(ticket), far))
+    return answer
+"""
+QUEUE_SLIPS = {
+    "bounds add up": ("bound", "max(bound, abs(gap))", "bound + abs(gap)"),
+    "a plain list": ("heap|lowest", "heapq.heappop(queue)", "queue.pop(0)"),
+    "near gets the gap": ("own side", "(bound, next", "(abs(gap), next"),
+    "no ticket": ("nodes have no order", "itertools.count()", "itertools.repeat(0)"),
+    "sum of gaps": ("sum of the gaps", "node.point))", "node.point, 1))"),
+}
+
+ENEMY = """
+def f(root, query, labels, label):
+    def walk(node, best, row):
+        if node is None:
+            return best, row
+        d = math.dist(node.point, query)
+        if labels[node.row] != label and d < best:
+            best, row = d, node.row
+        gap = query[node.axis] - node.point[node.axis]
+        best, row = walk(node.left if gap < 0 else node.right, best, row)
+        if abs(gap) <= best:
+            best, row = walk(node.right if gap < 0 else node.left, best, row)
+        return best, row
+    return walk(root, math.inf, None)[1]
+"""
+ENEMY_SLIPS = {
+    "stops at its own class": (
+        "own side|label|below the root",
+        "node is None:",
+        "node is None or labels[node.row] == label:",
+    ),
+    "own class shortens the reach": ("label", "        gap =", "        best = min(best, d)\n        gap ="),
+    "starts from the root": ("another label", "math.inf, None", "math.dist(root.point, query), root.row"),
+    "squared gap": ("squared gap", "abs(gap) <=", "gap * gap <="),
+    "same side again": (
+        "never crosses",
+        "node.right if gap < 0 else node.left",
+        "node.left if gap < 0 else node.right",
+    ),
+}
+
+PUSH_POP = """
+def f(root, query, k):
+    def search(node, depth, heap):
+        if node is None:
+            return
+        axis = node.axis
+        delta = query[axis] - node.point[axis]
+        search(node.left if delta < 0 else node.right, depth + 1, heap)
+        squared = sum((q - x) ** 2 for q, x in zip(query, node.point))
+        if len(heap) < k:
+            heapq.heappush(heap, (-squared, node.row))
+        else:
+            heapq.heappushpop(heap, (-squared, node.row))
+        if len(heap) < k or delta**2 <= -heap[0][0]:
+            search(node.right if delta < 0 else node.left, depth + 1, heap)
+    search(root, 0, heap := [])
+    return [row for _, row in sorted(heap, key=lambda pair: -pair[0])]
+"""
+PUSH_POP_SLIPS = {
+    "axis from depth": ("node.axis", "= node.axis", "= depth % len(query)"),
+    "always replaces": ("last node|nearer", "heappushpop", "heapreplace"),
+    "prunes with room": ("fewer than k", "len(heap) < k or ", ""),
+    "plain gap": ("gap with a squared", "delta**2", "abs(delta)"),
+    "last of the heap": ("nearest distance so far|farthest of the k", "heap[0][0]", "heap[-1][0]"),
+    "farthest first": ("nearest first", "-pair[0]", "pair[0]"),
+}
+
 STYLES = {
+    "nearest/object": (OBJECT, OBJECT_SLIPS),
+    "best_first/queue": (QUEUE, QUEUE_SLIPS),
+    "nearest_other_class/enemy": (ENEMY, ENEMY_SLIPS),
+    "k_nearest/push and pop": (PUSH_POP, PUSH_POP_SLIPS),
     "nearest/recursive": (RECURSIVE, RECURSIVE_SLIPS),
     "nearest/path": (PATH, PATH_SLIPS),
     "nearest/returning": (RETURNING, RETURNING_SLIPS),

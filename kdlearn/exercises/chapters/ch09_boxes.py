@@ -63,11 +63,10 @@ def _judge_box(answer: Any, root: Node, low: Floats, high: Floats) -> Fault | No
         if node.row in answer and node.row not in inside:
             return Fault(f"{place}, outside the box.", "A point must be within the bounds on every axis.")
         if node.row in inside and node.row not in answer:
-            is_on_wall = (low == node.point).any() or (high == node.point).any()
-            hint = "Search both sides of a plane that passes through the box, wherever the node's point is."
             return Fault(
                 f"{place}, so it belongs in the answer.",
-                hint + " The bounds count, for points and for planes: use <= and >=." * bool(is_on_wall),
+                "Either the test on the point turns it away, or its side of a plane is never searched. "
+                "Search each side that the box extends to. The bounds count in both tests: use <= and >=.",
             )
     return None
 
