@@ -4,7 +4,7 @@
     python tools/measure_hints.py --two-faults
 
 Each mutant of a solution that the checker fails is printed: its changed line, the verdict and the hint.
-The answers with two faults carry labels, so their hints are counted, and those that fall short are printed.
+The answers with two faults carry labels, written with the faults, so their hints are graded and counted too.
 """
 
 import argparse
@@ -14,7 +14,7 @@ import random
 from collections import Counter
 
 import kdlearn as kd
-from tests.exercises import two_faults
+from tests.exercises import held_out, two_faults
 from tests.exercises.cells import tagged
 from tests.exercises.learner import define
 from tests.exercises.mutants import mutants
@@ -40,11 +40,10 @@ def show_mutants(names, sample, seed):
 
 def show_two_faults():
     counts = Counter()
-    for answer in two_faults.answers():
+    for answer in two_faults.answers(2, held_out.STYLES):
         verdict = kd.check(answer.exercise, define(answer.source))
         counts[grade := answer.grade(verdict)] += 1
-        if grade != "names a fault":
-            print(f"{answer}: {grade}\n  {verdict.summary}\n  Hint: {verdict.hint}")
+        print(f"{answer}: {grade}\n  {verdict.summary}\n  Hint: {verdict.hint}")
     print(dict(counts))
 
 
@@ -53,7 +52,7 @@ def main():
     parser.add_argument("exercises", nargs="*", metavar="EXERCISE", help="by default, all of them")
     parser.add_argument("--sample", type=int, help="take this many mutants at random")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--two-faults", action="store_true", help="grade tests/exercises/two_faults.py")
+    parser.add_argument("--two-faults", action="store_true", help="grade tests/exercises/held_out.py")
     options = parser.parse_args()
     os.environ["KDLEARN_QUIET"] = "1"
     if options.two_faults:

@@ -22,11 +22,10 @@ Kind = Literal["wrong", "none", "raised", "endless", "greedy", "changed", "waste
 
 @dataclass(frozen=True)
 class Fault:
-    """What is wrong with one answer. A search may name the row that it `missed`, to have it drawn."""
+    """What is wrong with one answer."""
 
     text: str = ""
     hint: str = ""
-    missed: int | None = None
     kind: Kind = "wrong"
 
 

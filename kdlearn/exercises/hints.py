@@ -14,7 +14,6 @@ from .route import Route
 from .shrink import shrink
 from .values import fresh, is_finite, plain, same, size
 
-ENOUGH_FAILURES = 20
 LARGEST_PROBE = 100
 # Two versions of one mistake still differ now and then, mostly at ties.
 LIKENESS = 0.7
@@ -100,7 +99,6 @@ def _is_wrong(attempt: Attempt) -> bool:
 def _survey(trial: Trial) -> list[Attempt]:
     """What the function does with the small inputs, where it gives an answer."""
     survey: list[Attempt] = []
-    failures = 0
     for case in trial.exercise.checked_cases:
         if size(case) <= LARGEST_PROBE:
             attempt = trial.attempt(case)
@@ -109,9 +107,6 @@ def _survey(trial: Trial) -> list[Attempt]:
             # Where a second fault makes the function break down, nothing can be learnt about the first.
             if attempt.error is None and is_finite(attempt.answer):
                 survey.append(attempt)
-                failures += _is_wrong(attempt)
-            if failures == ENOUGH_FAILURES and not trial.exercise.goal:
-                break
     return survey
 
 
@@ -121,12 +116,14 @@ def _findings(trial: Trial, failure: Attempt, survey: list[Attempt]) -> Iterator
     if mistake := _known_mistake(trial.exercise, survey):
         yield Finding(trial.exercise.mistakes[mistake], partial(_agrees, mistake))
     if not any(attempt.visits.axes for attempt in survey):
-        yield Finding(AXIS, _met_an_axis_out_of_turn)
+        yield Finding(AXIS, partial(_met_an_axis_out_of_turn, trial))
     if trial.exercise.goal:
         routes = [route for route in map(trial.route, survey) if route.is_well_formed]
         # A function that lacks its return has chosen nothing, however well it searched.
         if failure.answer is not None or any(route.returned for route in routes):
-            for hint, shows in _search_findings(routes, vague=not failure.fault.hint):
+            for hint, shows in _search_findings(
+                routes, vague=failure.answer is None or not failure.fault.hint
+            ):
                 yield Finding(hint, partial(_on_route, trial, shows))
 
 
@@ -140,21 +137,28 @@ def _search_findings(routes: list[Route], *, vague: bool) -> Iterator[tuple[str,
         yield skipping.NOT_STARTED, lambda r: r.root.size > 1 and not r.visits.entries
     if measure := keeping.measure_used(routes):
         yield keeping.MEASURES[measure], lambda r: keeping.misjudged(r) and keeping.keeps_by(measure, r)
-    yield skipping.OWN_SIDE, lambda r: any(top is not r.root and not r.is_far(top) for top in r.skipped)
+    own_side = skipping.own_side(routes)
+    yield own_side, lambda r: r.turned_from and not any(map(r.is_far, r.path(r.turned_from)))
     for reason in skipping.reasons(routes):
         yield skipping.REASONS[reason], partial(skipping.skips_for, reason)
+    # Beyond a plane, the own side can also be lost to the test of that plane, so the reasons come first.
+    yield own_side, lambda r: r.turned_from and not r.is_far(r.turned_from)
     yield keeping.TOO_MANY, lambda r: r.goal.k and len(r.returned) > r.goal.k
     yield keeping.TOO_FEW, lambda r: (r.goal.k or 0) > 1 and len(r.returned) < len(r.best(r.entered))
     if vague:
+        yield keeping.NOTHING, lambda r: r.goal.k == 1 and r.best(r.entered) and not r.returned
         yield keeping.UNEXPLAINED, lambda r: keeping.misjudged(r) and not r.skipped
         yield skipping.UNEXPLAINED, skipping.skips_of
 
 
-def _met_an_axis_out_of_turn(attempt: Attempt) -> bool:
-    """Whether a search that skips part of the tree went through a node whose depth does not give its axis."""
+def _met_an_axis_out_of_turn(trial: Trial, attempt: Attempt) -> bool:
+    """Whether it skipped part of a tree, at a node whose depth does not give its axis."""
     root, rows = fresh(attempt.case[0]), attempt.visits.rows
-    if not isinstance(root, Node) or len(rows) == root.size:
+    if not isinstance(root, Node) or root.size in (len(rows), len(attempt.visits.entries)):
         return False
+    if trial.exercise.goal:  # Here it is known at which node the search went wrong.
+        route = trial.route(attempt)
+        rows = {route.parent[route.turned_from].row} if route.is_well_formed and route.turned_from else set()
     return any(
         node.row in rows and node.size > 1 and node.axis != depth % len(node.point)
         for node, depth in preorder(root)

@@ -90,6 +90,9 @@ MEASURES: dict[Measure, str] = {
     lambda route, node: math.hypot(*_gaps(route, node)[:2]): (
         "It chooses by the first two columns only. A point can have any number of them."
     ),
+    lambda route, node: abs(_gaps(route, node)[-1]): (
+        "It chooses by the last column only. Add each squared gap to the total, in place of overwriting it."
+    ),
     lambda route, node: abs(route.offset(node)): (
         "It chooses by the gap to a node's plane. A point's distance takes in every axis."
     ),

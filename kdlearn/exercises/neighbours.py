@@ -83,19 +83,16 @@ def judge_nearest_rows(answer: Any, distances: Distances, k: int, *, in_tree: bo
         return f"at distance {show(distances[row], digits=6)}"
 
     left_out = min(distances.keys() - set(answer), key=lambda row: (distances[row], row), default=None)
-    missed = left_out if in_tree else None
     if len(answer) != k:
-        text = f"With k = {k} the answer must hold {k} of the rows, but it holds {len(answer)}."
-        return Fault(text, missed=missed if len(answer) < k else None)
+        return Fault(f"With k = {k} the answer must hold {k} of the rows, but it holds {len(answer)}.")
     farthest = max(answer, key=distances.__getitem__)
     if left_out is not None and is_nearer(distances[left_out], distances[farthest]):
-        return Fault(
-            f"Row {farthest} is {at(farthest)}, but row {left_out} is {at(left_out)}.", missed=missed
-        )
+        return Fault(f"Row {farthest} is {at(farthest)}, but row {left_out} is {at(left_out)}.")
     for first, second in zip(answer, answer[1:], strict=False):
         if is_nearer(distances[second], distances[first]):
             return Fault(
                 f"The rows are right, but row {first}, {at(first)}, is before row {second}, {at(second)}.",
-                "Sort the rows, nearest first, before you return them. A heap's list is not in sorted order.",
+                "The rows must come nearest first, and a heap's list is not in sorted order. If you do sort "
+                "them or pop them, print the distances that you go by, and check their signs.",
             )
     return None

@@ -13,8 +13,8 @@ from .verdict import Verdict
 
 LARGEST_SHARE = 0.2
 HINT = (
-    "Search the query's own side of a plane first. Then cross only if the gap to the plane, without its "
-    "sign, is within the distance that a point must beat. Read no points in the subtrees that you skip."
+    "Finish the query's own side of a plane first. Only then test the plane, and cross if its gap, without "
+    "its sign, is within the distance that a point must beat. Read no points in the subtrees that you skip."
 )
 ONE_SIDED = (
     "It prunes on one side of a plane, but not on the other. The offset from the plane is negative on the "

@@ -36,11 +36,12 @@ def report(trial: Trial, failure: Attempt, hint: str = "") -> Verdict:
         facts += _answers(failure, trial.exercise.expected(failure.case))
     if failure.printed.strip():
         facts.append(("It printed", clipped(failure.printed, lines=12)))
-    if fault.missed is not None and trial.exercise.goal:
+    if fault.kind == "wrong" and trial.exercise.goal:
         route = trial.route(failure)
-        where, plane = where_lost(route, route.by_row[fault.missed])
-        detail += f" {where}"
-        example |= _picture(route, route.by_row[fault.missed], plane)
+        if route.is_well_formed and route.missed:
+            where, plane = where_lost(route, route.missed[0])
+            detail += f" {where}"
+            example |= _picture(route, route.missed[0], plane)
     summary = f"{trial.name} {SUMMARIES[fault.kind]}"
     return Verdict("Not yet", summary, detail, tuple(facts), hint or fault.hint, **example)
 

@@ -81,6 +81,12 @@ class Route:
                 found.setdefault(next(top for top in self.path(node) if top not in self.entered), node)
         return found
 
+    @property
+    def turned_from(self) -> Node | None:
+        """The child that was not entered, on the way to the nearest missed node."""
+        tops = (top for top, node in self.skipped.items() if node is self.missed[0])
+        return next((top for top in tops if top is not self.root), None)
+
     @cached_property
     def wasted(self) -> dict[Node, float]:
         """The top of each subtree that was entered though it was out of reach, with the reach at the time.

@@ -9,9 +9,14 @@ from ..search.textbook.node import Node
 from .neighbours import ROUNDING
 from .route import Route
 
-OWN_SIDE = (
-    "It skipped the query's own side of a plane, and that side must be searched whatever the gap is. It is "
+SWAPPED = (
+    "It always searches the far side of a plane, and can skip the query's own side. The own side is "
     "node.left if query[node.axis] < node.point[node.axis], and node.right otherwise."
+)
+OWN_SIDE = (
+    "It skipped the query's own side of a plane, which must be searched whatever the gap is. Look for what "
+    "keeps it from there: an early return or break, an elif, a wrong choice of side, or a test that is "
+    "meant for the far side only."
 )
 NOT_STARTED = (
     "It never looks below the root. Check that the search is started, and that the test which ends it does "
@@ -74,6 +79,14 @@ REASONS: dict[Reason, str] = {
         "It turns back when the gap is more than the nearest distance so far. A point gets in by beating the "
         "farthest of the k, so that is the distance to compare with."
     ),
+    lambda c: c.node.row in c.route.goal.barred: (
+        "It never crosses the plane of a node with the label to avoid. That node cannot be the answer, but a "
+        "point below it can."
+    ),
+    lambda c: len(c.route.goal.barred) > 0 and c.gap >= c.nearest: (
+        "It turns back when the gap is more than the distance to a point with the label to avoid. Such a "
+        "point cannot be the best, so it must not shorten the distance to beat."
+    ),
     lambda c: c.gap > c.reach**2: (
         "Where it turns back shows that it compares a plane's gap with a squared distance. Below 1, "
         "squaring makes a number smaller, so that prunes too much. Square both, or neither."
@@ -101,6 +114,14 @@ REASONS: dict[Reason, str] = {
 }
 
 
+def own_side(routes: list[Route]) -> str:
+    """What to say to a search that skips the query's own side."""
+    far_sides = (
+        (route, route.sides(node)[1]) for route in routes for node in route.entered if route.offset(node)
+    )
+    return SWAPPED if all(far in route.entered for route, far in far_sides if far) else OWN_SIDE
+
+
 def reasons(routes: list[Route]) -> list[Reason]:
     """One reason, or two, that account for every wrong turning back and are belied by no crossing."""
     skips = [choice for route in routes for choice in skips_of(route)]
@@ -122,8 +143,9 @@ def skips_of(route: Route) -> list[list[Choice]]:
 
 
 def skips_for(reason: Reason, route: Route) -> bool:
-    """Whether it wrongly turned back, for this reason."""
-    return any(reason(choice) for choices in skips_of(route) for choice in choices)
+    """Whether it lost the nearest missed point by turning back for this reason."""
+    top = route.turned_from
+    return top is not None and route.is_far(top) and any(map(reason, _choices(route, top)))
 
 
 def _tested_crossings(routes: list[Route]) -> Iterator[list[Choice]]:
@@ -154,7 +176,7 @@ def _choices(route: Route, far: Node) -> list[Choice]:
     gap, choices = abs(route.offset(node)), []
     for known in measured:
         reach = route.reach(known)
-        nearest = min((route.distance.get(other, math.inf) for other in known), default=math.inf)
+        nearest = min((math.dist(other.point, route.query) for other in known), default=math.inf)
         for slack in (1 - ROUNDING, 1 + ROUNDING):  # A test may be < or <=.
             choices.append(Choice(route, node, far, gap, reach * slack, nearest * slack))
     return choices

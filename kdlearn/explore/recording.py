@@ -4,6 +4,7 @@ import sys
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from types import FrameType
 from typing import Any
@@ -19,7 +20,7 @@ from ..search.textbook.node import Node
 MAX_STEPS = 5_000
 REPEATS_SHOWN = 12
 MOST_ITEMS, LONGEST_TEXT = 8, 90
-BRACKETS: dict[type, str] = {list: "[{}]", tuple: "({})", set: "{{{}}}", deque: "[{}]"}
+BRACKETS: dict[type, str] = {list: "[{}]", tuple: "({})", set: "{{{}}}", dict: "{{{}}}", deque: "[{}]"}
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def _variables(frame: FrameType, row_names: Mapping[int, str]) -> dict[str, str]
 
 
 def _text(value: Any, row_names: Mapping[int, str], depth: int = 0) -> str:
-    """A value in brief, or "..." for one that cannot be read without running the learner's code."""
+    """A value in brief, or "..." for one that is no number, text, node or holder of those."""
     if isinstance(value, Node):
         row = object.__getattribute__(value, "row")  # An ordinary read would be recorded.
         return f"<{row_names.get(row, 'a node')}>"
@@ -90,9 +91,13 @@ def _text(value: Any, row_names: Mapping[int, str], depth: int = 0) -> str:
         return f"{value:.4g}"
     if value is None or type(value) in (bool, str) or (type(value) is int and value.bit_length() < 64):
         return repr(value)
+    if type(value).__module__ == "__main__":  # The learner's own class, which may hold the best so far.
+        value = tuple(value) if isinstance(value, tuple) else getattr(value, "__dict__", ...)
     if type(value) not in BRACKETS or depth == 3:
         return "..."
-    items = [_text(item, row_names, depth + 1) for item in islice(value, MOST_ITEMS)] + ["..."] * (
-        len(value) > MOST_ITEMS
-    )
-    return BRACKETS[type(value)].format(", ".join(items))
+    text = partial(_text, row_names=row_names, depth=depth + 1)
+    items = [
+        f"{text(item)}: {text(value[item])}" if type(value) is dict else text(item)
+        for item in islice(value, MOST_ITEMS)
+    ]
+    return BRACKETS[type(value)].format(", ".join(items + ["..."] * (len(value) > MOST_ITEMS)))

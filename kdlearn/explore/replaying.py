@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..exercises.attempt import Trial
+from ..exercises.attempt import REPEATS, Trial
 from ..exercises.exercise import Case
 from ..exercises.report import SUMMARIES, where_lost
+from ..exercises.sandbox import settings_restored
 from ..exercises.stubs import is_stub
 from ..exercises.text import show
 from ..exercises.trees import nodes
@@ -109,7 +110,7 @@ class Replay:
             sentences.append(fault.text)
         missed, skipped, wasted = [], {}, {}
         if self.trial.exercise.goal:
-            wasted = self._wasted()
+            wasted = self._repeated() | self._wasted()
             if not is_right and route.is_well_formed:
                 missed, skipped = route.missed, route.skipped
             sentences += self._findings(missed, skipped, wasted)
@@ -131,16 +132,26 @@ class Replay:
             needless = route.visits.rows - exercise.may_visit(*fresh(self.case))
             reach = route.reach(route.distance)
             return {
-                node: f"it lies beyond a plane that is farther than the nearest point, at {reach:.4g}"
+                node: f"though it lies beyond a plane that is farther than the nearest point, at {reach:.4g}"
                 for node, parent in route.parent.items()
                 if node.row in needless and parent.row not in needless
             }
         return {top: self._too_far(route.parent[top], reach) for top, reach in route.wasted.items()}
 
+    def _repeated(self) -> dict[Node, str]:
+        """The top of each subtree that it searched twice. Only a large tree can confirm that habit."""
+        route, entries = self.route, self.route.visits.entries
+        tops = [
+            node for node, parent in route.parent.items() if entries[node.row] >= 2 * entries[parent.row] > 0
+        ]
+        with settings_restored():
+            faults = (self.trial.attempt(case).fault for case in self.trial.exercise.pruning_cases[:1])
+            return dict.fromkeys(tops, "more than once") if tops and REPEATS in faults else {}
+
     def _too_far(self, node: Node, reach: float) -> str:
         k = self.route.goal.k
         known = f"it had already reached {plane.counted(k, 'point')} within" if k else "r is"
-        return f"{self._plane(node)}, and {known} {reach:.4g}"
+        return f"though it was out of reach: {self._plane(node)}, and {known} {reach:.4g}"
 
     def _findings(self, missed: list[Node], skipped: dict[Node, Node], wasted: dict[Node, str]) -> list[str]:
         route = self.route
@@ -150,10 +161,7 @@ class Replay:
             for top, node in skipped.items()
         ]
         errors += [where_lost(route, node)[0] for node in missed if node in route.entered]
-        waste = [
-            f"It searched the subtree of {self._name(top)}, which was out of reach: {why}."
-            for top, why in wasted.items()
-        ]
+        waste = [f"It searched the subtree of {self._name(top)} {why}." for top, why in wasted.items()]
         told = errors[:MOST_TOLD] + waste[:MOST_TOLD]
         if more := len(errors) + len(waste) - len(told):
             told.append(f"The pictures mark {more:,} more.")

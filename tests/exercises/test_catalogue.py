@@ -50,7 +50,7 @@ def add_module(tmp_path, monkeypatch):
 
 def test_the_guides_example_is_found_and_works(add_module):
     blocks = re.findall(r"```python\n(.*?)```", GUIDE.read_text(encoding="utf-8"), flags=re.DOTALL)
-    add_module(next(block for block in blocks if "EXERCISES" in block))
+    add_module(next(block for block in blocks if "FARTHEST" in block) + "EXERCISES = [FARTHEST]")
     assert check("farthest", "f = lambda P, q: np.linalg.norm(P - q, axis=1).argmax()").passed
     verdict = check("farthest", "f = lambda P, q: np.linalg.norm(P - q, axis=1).argmin()")
     assert "nearest" in verdict.hint

@@ -10,10 +10,10 @@ from tests.exercises.two_faults import Answer
 
 SHUFFLED = "def f(labels, folds):\n return np.array_split({}.permutation(len(labels)), folds)"
 # These break the search in a way that shows no more than which half of it is at fault.
-WITHOUT_A_NAME = {"mean", "skips the first", "distance not updated"}
+WITHOUT_A_NAME = {"mean", "skips the first", "distance not updated", "bounds add up", "always replaces"}
 
 
-@pytest.mark.parametrize("style", two_faults.STYLES)
+@pytest.mark.parametrize("style", two_faults.ALL_STYLES)
 def test_each_style_is_right_before_any_slip(style):
     answer = Answer(style, ())
     assert check(answer.exercise, answer.source).passed
@@ -44,6 +44,16 @@ def test_the_axis_from_the_depth_is_shown_on_a_tree_where_that_matters():
     assert "use node.axis" in verdict.hint
     assert "must cross" not in verdict.detail
     assert "without reading" in verdict.detail
+
+
+@pytest.mark.parametrize("other", ["leaves only", "sum of gaps", "child's point"])
+def test_the_input_shown_is_an_example_of_the_fault_that_the_hint_names(other):
+    verdict = check("nearest", Answer("nearest/recursive", ("axis from depth", other)).source)
+    assert ("use node.axis" in verdict.hint) == ("without reading" in verdict.detail), verdict
+
+
+def test_a_mistake_that_fits_only_the_first_inputs_is_not_named():
+    assert "p-th root" not in check("minkowski", edited(two_faults.LP, "1 / p", "2 / p")).hint
 
 
 def test_the_axis_is_named_in_other_exercises_on_trees():

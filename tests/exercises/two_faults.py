@@ -7,6 +7,7 @@ import itertools
 import re
 from dataclasses import dataclass
 
+from tests.exercises import held_out
 from tests.exercises.learner import edited
 
 # These say which half of a search is at fault, and no more.
@@ -267,10 +268,15 @@ def f(root, query):
 """
 OBJECT_SLIPS = {
     "elif": ("own side|never crosses|near child", "    if children[1]", "    elif children[1]"),
-    "offset backwards": ("own side", "target - node.point", "node.point - target"),
+    "offset backwards": ("always searches the far side", "target - node.point", "node.point - target"),
     "no root": ("gap with a squared", "math.sqrt(gaps @ gaps)", "gaps @ gaps"),
     "to the node's point": ("node's own point", "abs(gaps[node.axis]) <=", "distance <="),
-    "a new best for the far side": ("nothing from a far side", "[1], target, best)", "[1], target, Best())"),
+    "a new best for the far side": (
+        "Keep what that call finds",
+        "[1], target, best)",
+        "[1], target, Best())",
+    ),
+    "last column": ("last column", "gaps @ gaps", "gaps[-1] ** 2"),
     "skips itself": ("distance 0", "if distance <", "if 0 < distance <"),
 }
 
@@ -294,8 +300,13 @@ def f(root, query):
 """
 QUEUE_SLIPS = {
     "bounds add up": ("bound", "max(bound, abs(gap))", "bound + abs(gap)"),
-    "a plain list": ("heap|lowest", "heapq.heappop(queue)", "queue.pop(0)"),
+    "a plain list": ("heap|lowest|return or break", "heapq.heappop(queue)", "queue.pop(0)"),
     "near gets the gap": ("own side", "(bound, next", "(abs(gap), next"),
+    "squared best": (
+        "gap with a squared",
+        "np.linalg.norm(query - node.point)",
+        "sum((query - node.point) ** 2)",
+    ),
     "no ticket": ("nodes have no order", "itertools.count()", "itertools.repeat(0)"),
     "sum of gaps": ("sum of the gaps", "node.point))", "node.point, 1))"),
 }
@@ -317,11 +328,13 @@ def f(root, query, labels, label):
 """
 ENEMY_SLIPS = {
     "stops at its own class": (
-        "own side|label|below the root",
+        "an early return",
         "node is None:",
         "node is None or labels[node.row] == label:",
     ),
     "own class shortens the reach": ("label", "        gap =", "        best = min(best, d)\n        gap ="),
+    "own class is not crossed": ("label", "if abs(gap)", "if labels[node.row] != label and abs(gap)"),
+    "starts at 1000": ("start at math.inf", "root, math.inf", "root, 1000"),
     "starts from the root": ("another label", "math.inf, None", "math.dist(root.point, query), root.row"),
     "squared gap": ("squared gap", "abs(gap) <=", "gap * gap <="),
     "same side again": (
@@ -352,7 +365,6 @@ def f(root, query, k):
 PUSH_POP_SLIPS = {
     "axis from depth": ("node.axis", "= node.axis", "= depth % len(query)"),
     "always replaces": ("last node|nearer", "heappushpop", "heapreplace"),
-    "prunes with room": ("fewer than k", "len(heap) < k or ", ""),
     "plain gap": ("gap with a squared", "delta**2", "abs(delta)"),
     "last of the heap": ("nearest distance so far|farthest of the k", "heap[0][0]", "heap[-1][0]"),
     "farthest first": ("nearest first", "-pair[0]", "pair[0]"),
@@ -373,6 +385,7 @@ STYLES = {
     "minkowski/arrays": (LP, LP_SLIPS),
     "scan/argsort": (SCAN, SCAN_SLIPS),
 }
+ALL_STYLES = STYLES | held_out.STYLES
 
 
 @dataclass(frozen=True)
@@ -391,21 +404,21 @@ class Answer:
 
     @property
     def source(self):
-        source, slips = STYLES[self.style]
+        source, slips = ALL_STYLES[self.style]
         return edited(source, *(text for slip in self.slips for text in slips[slip][1:]))
 
     def grade(self, verdict):
         """How well the verdict's hint fits."""
         if verdict.passed or not verdict.hint:
             return "passes" if verdict.passed else "no hint"
-        if any(re.search(STYLES[self.style][1][slip][0], verdict.hint) for slip in self.slips):
+        if any(re.search(ALL_STYLES[self.style][1][slip][0], verdict.hint) for slip in self.slips):
             return "names a fault"
         return "vague" if re.search(VAGUE, verdict.hint) else "names neither"
 
 
-def answers(faults=2):
+def answers(faults=2, styles=STYLES):
     """Every answer with that many slips, less those whose edits clash."""
-    for style, (_, slips) in STYLES.items():
+    for style, (_, slips) in styles.items():
         for chosen in itertools.combinations(slips, faults):
             try:
                 Answer(style, chosen).source  # noqa: B018

@@ -74,8 +74,19 @@ def test_a_subtree_that_was_out_of_reach_is_shown():
     explorer = watch(edited(s.NEAREST, CROSSING, "True"))
     words = ending(explorer)
     assert words.heading == "Right, but wasteful"
-    assert "row 2 (9, 6), which was out of reach: the plane x = 7 is 4.8 away" in words.sentence
+    assert "row 2 (9, 6) though it was out of reach: the plane x = 7 is 4.8 away" in words.sentence
     assert sorted(marked(explorer, "needless")) == [(8, 1), (9, 6)]
+
+
+def test_a_subtree_that_was_searched_twice_is_shown():
+    words = ending(watch(edited(s.NEAREST, "visit(near)", "visit(near); visit(near)")))
+    assert words.heading == "Right, but wasteful"
+    assert "the subtree of row 1 (5, 4) more than once" in words.sentence
+
+
+def test_the_state_in_an_object_is_shown():
+    counts = at(watch(two_faults.OBJECT), 9).tally.counts
+    assert ("best =", "{'node': <row 1 (5, 4)>, 'distance': 2.844}") in [count[:2] for count in counts]
 
 
 RIGHT = {

@@ -138,7 +138,7 @@ EXERCISES = [
         judge=_judge_minkowski,
         coordinates="a b",
         mistakes={
-            lambda a, b, p: np.sum((a - b) ** p) ** (1 / p): (
+            lambda a, b, p: np.sum((a - b) ** p) ** (1 / p) if p < math.inf else minkowski(a, b, p): (
                 "Your answers match gaps that keep their signs. Take each gap's absolute value first."
             ),
             lambda a, b, p: max(a - b) if p == math.inf else minkowski(a, b, p): SIGNED_MAXIMUM,

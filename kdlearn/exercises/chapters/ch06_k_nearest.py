@@ -127,7 +127,7 @@ def _judge_radius(answer: Any, root: Node, query: Floats, r: float) -> Fault | N
         if distances[row] > r and row in answer:
             return Fault(f"{place}, which is beyond r.")
         if distances[row] <= r and row not in answer:
-            return Fault(f"{place}, so it belongs in the answer.", missed=row)
+            return Fault(f"{place}, so it belongs in the answer.")
     return None
 
 

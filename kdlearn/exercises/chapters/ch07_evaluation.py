@@ -138,7 +138,9 @@ EXERCISES = [
             partial(_accuracy, scale_on="all", test_rows_vote=True): (
                 f"Your answers match two leaks. First, {VOTING_LEAK} Second, {SCALING_LEAK}"
             ),
-            partial(_accuracy, scale_on="none"): "Your answers match features that were never standardised.",
+            partial(_accuracy, scale_on="none"): (
+                "Your answers match features in their own units. Divide each column by its own spread."
+            ),
             lambda *case: 1 - evaluate(*case): "Your answers are the share that is wrong, not the accuracy.",
         },
     ),
