@@ -51,7 +51,7 @@ def plan(notebook: Notebook, syllabus: Syllabus) -> tuple[list[Step], Result]:
             result.record(task, NOT_YET)
         elif homes or any(task.chapter == chapter.title for chapter in chapters):
             result.record(task, NOT_ATTEMPTED)
-        if written := [cell.number for cell in homes if cell.definitions(task.function) != [task.given]]:
+        if written := [c.number for c in homes if set(c.definitions(task.function)) - set(task.given)]:
             # A helper may come after the function, or be replaced further down, so it has several chances.
             checked = {check.cell for check in checks if check.task == task and check.cell > written[-1]}
             chances = {written[-1], *checked, notebook.cells[-1].number}

@@ -39,6 +39,8 @@ def as_text(students: Mapping[str, Result], tasks: Sequence[Task]) -> str:
         lines += ["", "A dash is an exercise that was not attempted."]
     if notes := [f"  {name}: {note}" for name, student in students.items() for note in student.notes]:
         lines += ["", "Notes", *notes]
+    if any(UNKNOWN in student.statuses.values() for student in students.values()):
+        lines += ["", "Where time ran out, a longer --timeout may give a verdict."]
     # A name or an error could otherwise hold a line break, or a code that moves the cursor.
     text = "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line) for line in lines)
     return re.sub(r"\n\n+", "\n\n", text).strip()

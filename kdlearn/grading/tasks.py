@@ -11,6 +11,16 @@ from types import ModuleType
 from ..exercises import Exercise
 from ..paths import NOTEBOOKS
 from .notebook import Notebook, read
+from .statements import parse
+
+# Suspects that have been reworded since a release. Left as they were handed out, they are not attempts.
+RETIRED = """
+def suspect_evaluate(X, y, test_rows, k):
+    X, y = np.asarray(X), np.asarray(y)
+    scaled = (X - X.mean(axis=0)) / X.std(axis=0)
+    classifier = kd.KNNClassifier(k).fit(scaled, y)
+    return np.mean(classifier.predict(scaled[test_rows]) == y[test_rows])
+"""
 
 
 @dataclass(frozen=True)
@@ -18,7 +28,7 @@ class Task:
     """One function to write or repair, and so one column of the report.
 
     `exercise` is a name in the catalogue or, if there is a teacher's `file`, a variable in that.
-    `cell` is the id of its cell in the chapter, and `given` is the function as it is handed out.
+    `cell` is the id of its cell in the chapter, and `given` holds the function as it has been handed out.
     """
 
     chapter: str
@@ -27,7 +37,7 @@ class Task:
     exercise: str
     file: str = ""
     cell: str = ""
-    given: str = ""
+    given: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,6 @@ def _chapter_tasks(chapter: Notebook) -> list[Task]:
     for number, function, exercise, cell in found:
         # The suspects of one bug hunt share a number, and end in different letters.
         label = number if numbers.count(number) == 1 else number + function[-1]
-        given = cell.definitions(function)[0]
+        given = (*cell.definitions(function), *(s.source for s in parse(RETIRED) if function in s.binds))
         tasks.append(Task(chapter.title, label, function, exercise, cell=cell.id, given=given))
     return tasks

@@ -2,7 +2,9 @@
 
 import csv
 import json
+import shutil
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -148,8 +150,12 @@ def test_each_suspect_of_a_bug_hunt_has_its_own_status():
     assert row["my_nearest"] == "not attempted"
 
 
-def test_an_untouched_release_has_nothing_attempted_and_nothing_to_note():
-    RELEASE.root.extractall("course")
+@pytest.mark.parametrize(
+    "copy", [RELEASE.root.extractall, partial(shutil.copytree, NOTEBOOKS)], ids=["released", "current"]
+)
+def test_an_untouched_course_has_nothing_attempted_and_nothing_to_note(copy):
+    """If a suspect has been reworded, its released form belongs in tasks.RETIRED."""
+    copy("course")
     (row,) = grade("course").values()
     assert (row.pop("student"), row.pop("passed"), row.pop("notes")) == ("course", "0", "")
     assert len(row) >= 51 and set(row.values()) == {"not attempted"}
@@ -232,10 +238,11 @@ def test_a_crash_hides_no_later_answer_and_changes_no_submission():
     assert {path: path.read_bytes() for path in Path("class").iterdir()} == before
 
 
-def test_a_notebook_that_hangs_is_stopped_and_is_not_judged():
+def test_a_notebook_that_hangs_is_stopped_and_is_not_judged(capsys):
     save("class/ann.ipynb", [code("def my_vote(labels):\n    import time\n    time.sleep(1000)")])
     (row,) = grade("class", "--timeout", "3").values()
     assert row["my_vote"] == "unknown" and "ran out of time" in row["notes"]
+    assert "a longer --timeout" in capsys.readouterr().out
 
 
 def test_an_endless_loop_in_an_answer_is_a_wrong_answer():
