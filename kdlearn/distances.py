@@ -119,9 +119,11 @@ def prepare(points: Floats, metric: str, name: str) -> Floats:
             )
         with np.errstate(under="ignore"):
             np.divide(block, largest, out=out)
-            out /= np.sqrt(np.square(out).sum(axis=1, keepdims=True))
-        # Smaller parts could give different chords one reported distance, which would upset the order.
-        out *= np.abs(out) >= 1e-100
+            squares = np.square(out)
+            out /= np.sqrt(squares.sum(axis=1, keepdims=True))
+        if squares.min() < 1e-150:
+            # Smaller parts could give different chords one reported distance, which would upset the order.
+            out *= np.abs(out) >= 1e-100
     return units.reshape(points.shape)
 
 

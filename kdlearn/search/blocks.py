@@ -1,8 +1,10 @@
 """Running a long job in blocks, on several threads, so that Ctrl-C and the progress bar still work."""
 
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -12,9 +14,9 @@ Result = TypeVar("Result")
 
 # Costs are rough times on one core, in nanoseconds. They decide how work is done, never what is found.
 # A smaller job than this is not worth a second thread.
-THREAD_COST = 5e5
+THREAD_COST = 3e5
 # NumPy's threads pass the GIL back and forth, so they need more work to pay their way.
-NUMPY_THREAD_COST = 4e6
+NUMPY_THREAD_COST = 1.5e6
 # The most work in one step of the progress bar.
 BLOCK_COST = 2e8
 # Few enough to stay in the cache, and enough that threads seldom wait for the GIL.
@@ -45,7 +47,7 @@ def run(job: Job, total: int, step: int, workers: int) -> None:
 
     def work() -> None:
         try:
-            for block in iter(next_block, None):
+            while not stop.is_set() and (block := next_block()):
                 for _ in job(block):
                     if stop.is_set():
                         return
@@ -55,14 +57,16 @@ def run(job: Job, total: int, step: int, workers: int) -> None:
 
     if min(workers, len(blocks)) <= 1:
         return work()
-    with futures.ThreadPoolExecutor(workers - 1, "kdlearn") as pool:
-        try:
-            helpers = [pool.submit(work) for _ in range(min(workers, len(blocks)) - 1)]
-            work()
-            for helper in helpers:
+    helpers = []
+    try:
+        with suppress(RuntimeError):  # No thread can start in a browser, or once Python is shutting down.
+            helpers = [_pool(os.getpid()).submit(work) for _ in range(min(workers, len(blocks)) - 1)]
+        work()
+        for helper in helpers:
+            if not helper.cancel():  # It has not even started, if the pool is busy with another's job.
                 _result(helper)
-        finally:
-            stop.set()
+    finally:
+        stop.set()
 
 
 def over_table(job: Callable[[slice], object], shape: tuple[int, ...], workers: int) -> None:
@@ -79,10 +83,13 @@ def over_table(job: Callable[[slice], object], shape: tuple[int, ...], workers: 
 
 def in_background(call: Callable[[], Result]) -> Result:
     """Make a long call that cannot be cut short on another thread, so that this one can hear Ctrl-C."""
-    pool = futures.ThreadPoolExecutor(1, "kdlearn")
-    future = pool.submit(call)
-    pool.shutdown(wait=False)
-    return _result(future)
+    return _result(_pool(os.getpid()).submit(call))
+
+
+@cache
+def _pool(process: int) -> "futures.ThreadPoolExecutor":
+    """Starting a thread takes as long as hundreds of queries. A forked child needs a pool of its own."""
+    return futures.ThreadPoolExecutor(thread_name_prefix="kdlearn")
 
 
 def _result(future: futures.Future[Result]) -> Result:

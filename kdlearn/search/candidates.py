@@ -1,6 +1,6 @@
 """A block of queries against one cell: float32 scores draw up shortlists, and exact distances rank them."""
 
-from collections.abc import Generator
+import threading
 from typing import Any
 
 import numpy as np
@@ -29,59 +29,82 @@ def _shortest_tile(k: int) -> int:
 
 
 class Candidates:
-    """The points of a cell that may be among the k nearest, as pairs of a query and a place in the cell."""
+    """The points of a cell that may be among the k nearest, as pairs of a query and a position in the cell.
+
+    Scores are read just once, for the lowest in each small group of points. Few groups need a second look.
+    """
 
     def __init__(self, points: NDArray[Any], cell: Cell, queries: Floats, k: int) -> None:
-        self._points, self._cell, self._queries = points, cell, queries
-        self._count = cell.count_for(k)
-        self._k = min(k, self._count)
+        m, count = len(queries), cell.count_for(k)
+        self._points, self._cell, self._queries, self._count, self._k = (
+            points,
+            cell,
+            queries,
+            count,
+            min(k, count),
+        )
         self._factors, self._lengths = cell.rounded.factors(queries)
+        step = max(_shortest_tile(k), TILE_SCORES // max(m, 16))
+        self.tiles = [
+            slice(span.start * WIDEST_GROUP, span.stop * WIDEST_GROUP)
+            for span in blocks.spans(-(-count // WIDEST_GROUP), step // WIDEST_GROUP)
+        ]
+        shortest = self.tiles[0].stop
+        self._group = min(WIDEST_GROUP, 2 ** max(0, (shortest // (3 * k + 8)).bit_length() - 1))
+        self._minima = np.full((shortest // self._group, m), np.inf, dtype=np.float32)
+        self._hopeful: list[tuple[int, int, Rows, Singles]] = []
         self._query = self._position = np.empty(0, dtype=np.intp)
         self._scores: Singles = np.empty(0, dtype=np.float32)
+        self._tiles_done, self._groups_noted, self._lock = 0, 0, threading.Lock()
 
-    def nearest(self, measured: bool) -> Generator[None, None, tuple[Floats, Rows]]:
-        """The distances and rows of the k nearest. Unless `measured`, a distance may be given as 0.
-
-        Scores are read just once, for the lowest in each small group. Few groups need a second look.
-        """
-        m, k, table = len(self._queries), self._k, self._cell.rounded.table
-        step = max(_shortest_tile(k), TILE_SCORES // m) // WIDEST_GROUP
-        tiles = blocks.spans(-(-self._count // WIDEST_GROUP), step)
-        size = min(WIDEST_GROUP, 2 ** max(0, (tiles[0].stop * WIDEST_GROUP // (3 * k + 8)).bit_length() - 1))
-        minima = np.full((tiles[0].stop * WIDEST_GROUP // size, m), np.inf, dtype=np.float32)
-        hopeful, waiting = [], 0
-        for number, tile in enumerate(tiles, start=1):
-            first, last = tile.start * WIDEST_GROUP, tile.stop * WIDEST_GROUP
-            with np.errstate(under="ignore"):
-                scores = (table[first:last] @ self._factors.T).reshape(size, -1)
-            lowest = scores.min(axis=0).reshape(-1, m)
-            np.minimum(minima, lowest[: len(minima)], out=minima)
-            if number.bit_count() == 1 or number == len(tiles):
-                self._lower_limits(minima)
+    def consider(self, tile: slice) -> None:
+        """Score one of `tiles`, and note the groups that have a score within the limits."""
+        with np.errstate(under="ignore"):
+            scores = (self._cell.rounded.table[tile] @ self._factors.T).reshape(self._group, -1)
+        lowest = scores.min(axis=0).reshape(-1, len(self._queries))
+        with self._lock:
+            self._tiles_done += 1
+            is_last = self._tiles_done == len(self.tiles)
+            np.minimum(self._minima, lowest[: len(self._minima)], out=self._minima)
+            if self._tiles_done.bit_count() == 1 or is_last:  # Later tiles change the limits less and less.
+                self._lower_limits()
             groups = (lowest <= self._limits).ravel().nonzero()[0]
-            hopeful.append((first, len(lowest), groups, scores.take(groups, axis=1)))
-            waiting += size * len(groups)
-            if waiting > TILE_SCORES or number == len(tiles):
-                self._add(hopeful)
-                hopeful, waiting = [], 0
-                if len(self._query) > max(MOST_LISTED, 4 * k * m) and number < len(tiles):
-                    self._cut(measured=False)
-            yield
-        distances = self._cut(measured)
-        return distances.reshape(m, k), self._cell.rows_at(self._position).reshape(m, k)
+            self._hopeful.append((tile.start, len(lowest), groups, scores.take(groups, axis=1)))
+            self._groups_noted += len(groups)
+            if is_last or self._groups_noted * self._group > TILE_SCORES:
+                self._list_hopeful()
+                if len(self._query) > max(MOST_LISTED, 4 * self._k * len(self._queries)):
+                    self.nearest(measured=False)
+
+    def nearest(self, measured: bool) -> tuple[Floats, Rows]:
+        """Cut each list to the k nearest, and return them. Unless `measured`, a distance may be given as 0."""
+        m, k, rows = len(self._queries), self._k, self._cell.rows_at(self._position)
+        # It takes a pass over the cell to learn whether scores are exact, which only long lists repay.
+        exact = 4 * len(rows) > self._count and self._cell.rounded.is_exact(self._queries, self._lengths)
+        exact &= m * len(self._points) < 2**39  # Or its sort keys would overflow.
+        counts = np.bincount(self._query, minlength=m)
+        best = ((counts.cumsum() - counts)[:, None] + np.arange(k)).ravel()
+        kept, distances = self._rank_exact(rows, best) if exact else self._rank(rows, best, measured)
+        self._query, self._position, self._scores = (
+            self._query[kept],
+            self._position[kept],
+            self._scores[kept],
+        )
+        return distances.reshape(m, k), rows[kept].reshape(m, k)
 
     @np.errstate(under="ignore")
-    def _lower_limits(self, minima: Singles) -> None:
+    def _lower_limits(self) -> None:
         """Each of a query's minima is a different point's score, so the k-th of them bounds the k-th best."""
-        by_query = minima.T.copy()
+        by_query = self._minima.T.copy()
         by_query.partition(self._k - 1, axis=1)
         kth = by_query[:, self._k - 1]
         self._margins = self._cell.rounded.margins(kth, self._lengths)
         self._limits = (kth + self._margins).astype(np.float32)
 
-    def _add(self, hopeful: list[tuple[int, int, Rows, Singles]]) -> None:
-        """List the members of these groups that are within the limits, and drop older pairs that are not."""
-        firsts, strides, groups, scores = zip(*hopeful, strict=True)
+    def _list_hopeful(self) -> None:
+        """List the members of the noted groups that are within the limits, and drop older pairs that are not."""
+        firsts, strides, groups, scores = zip(*self._hopeful, strict=True)
+        self._hopeful, self._groups_noted = [], 0
         tile = np.repeat(np.arange(len(groups)), [len(some) for some in groups])
         offset, query = np.divmod(np.concatenate(groups), len(self._queries))
         members = np.concatenate(scores, axis=1)
@@ -93,11 +116,11 @@ class Candidates:
         self._position = np.concatenate([self._position[old], position[new]])
         self._scores = np.concatenate([self._scores[old], members.take(hits[new])])
 
-    def _cut(self, measured: bool) -> Floats:
-        """Keep each query's k nearest, in order, and return their distances.
+    def _rank(self, rows: Rows, best: Rows, measured: bool) -> tuple[Rows, Floats]:
+        """Sort the pairs by query, distance and row. Return those at the places `best`, and their distances.
 
         In order of score, the pairs fall into runs that are more than a margin apart. The runs are certainly
-        in the right order. Only the pairs that share a run have to be measured.
+        in the right order, so only the pairs that share a run have to be measured.
         """
         bits = self._scores.view(np.int32)
         bits = bits ^ ((bits >> 31) & 0x7FFFFFFF)  # Now they sort as the floats do, negative ones included.
@@ -105,20 +128,21 @@ class Candidates:
         query, scores = self._query[order], self._scores[order]
         starts_run = np.ones(len(order) + 1, dtype=bool)
         starts_run[1:-1] = (query[1:] != query[:-1]) | (scores[1:] > scores[:-1] + self._margins[query[1:]])
-        doubtful = (~(starts_run[:-1] & starts_run[1:])).nonzero()[0]
-        best = (np.searchsorted(query, np.arange(len(self._queries)))[:, None] + np.arange(self._k)).ravel()
-        wanted = np.zeros(len(order), dtype=bool)
-        wanted[doubtful] = True
+        wanted = ~(starts_run[:-1] & starts_run[1:])
+        doubtful = wanted.nonzero()[0]
+        runs = starts_run[doubtful].cumsum(dtype=np.int64)
+        order[doubtful] = order[doubtful[np.argsort(runs * len(self._points) + rows[order[doubtful]])]]
         if measured or self._limits.max() == np.inf:  # With no margin, a distance may overflow.
             wanted[best] = True
-        distances, rows = np.zeros(len(order)), self._cell.rows_at(self._position[order])
-        distances[wanted] = measure_pairs(self._queries, query[wanted], self._points, rows[wanted])
-        ranked = doubtful[np.lexsort((rows[doubtful], distances[doubtful], starts_run[doubtful].cumsum()))]
+        distances = np.zeros(len(order))
+        distances[wanted] = measure_pairs(self._queries, query[wanted], self._points, rows[order[wanted]])
+        ranked = doubtful[np.lexsort((distances[doubtful], runs))]  # Stable, so ties stay in row order.
         order[doubtful], distances[doubtful] = order[ranked], distances[ranked]
-        kept = order[best]
-        self._query, self._position, self._scores = (
-            self._query[kept],
-            self._position[kept],
-            self._scores[kept],
-        )
-        return distances[best]
+        return order[best], distances[best]
+
+    def _rank_exact(self, rows: Rows, best: Rows) -> tuple[Rows, Floats]:
+        """`_rank` for small whole numbers, as in one-hot columns, where ties abound and need no measuring."""
+        halves = self._factors[:, :-1] / 2
+        squares = (self._scores + np.vecdot(halves, halves)[self._query]).astype(np.int64)
+        kept = np.argsort((self._query * np.int64(2**24) + squares) * len(self._points) + rows)[best]
+        return kept, np.sqrt(squares[kept])

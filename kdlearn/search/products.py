@@ -5,13 +5,12 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import nullcontext
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..progress import with_progress
-from ..validation import Floats, Rows, check_workers
+from ..validation import Floats, Rows
 from . import blocks
 from .candidates import Candidates, block_size
 from .cells import Cell, make_cells
@@ -42,19 +41,18 @@ class ProductScan(RowScan):
 
     def _search(self, queries: Floats, k: int, workers: int, measured: bool) -> tuple[Floats, Rows]:
         """As in any kd-tree: search each query's own cell, and then the others that are within its reach."""
-        if self._cells is None:
-            with blocks.one_blas_thread:
-                self._cells = make_cells(self._stored, workers)
-        cells, m = self._cells, len(queries)
+        m = len(queries)
         distances, rows = np.full((m, k), np.inf), np.full((m, k), len(self), dtype=np.intp)
         spans = blocks.spans(m, MOST_QUERIES)
-        for span in with_progress(spans, len(spans), "Searching"):
-            some, best = queries[span], (distances[span], rows[span])
-            gaps = np.array([cell.gaps(some) for cell in cells])
-            at_home = np.arange(len(cells))[:, None] == gaps.argmin(axis=0)
-            self._visit(at_home, some, best, workers, measured or len(cells) > 1, merge=False)
-            if (in_reach := (gaps <= best[0][:, -1]) & ~at_home).any():
-                self._visit(in_reach, some, best, workers, measured=True, merge=True)
+        with blocks.one_blas_thread:
+            cells = self._cells = self._cells or make_cells(self._stored, workers)
+            for span in with_progress(spans, len(spans), "Searching"):
+                some, best = queries[span], (distances[span], rows[span])
+                gaps = np.array([cell.gaps(some) for cell in cells])
+                at_home = np.arange(len(cells))[:, None] == gaps.argmin(axis=0)
+                self._visit(at_home, some, best, workers, measured or len(cells) > 1, merge=False)
+                if (in_reach := (gaps <= best[0][:, -1]) & ~at_home).any():
+                    self._visit(in_reach, some, best, workers, measured=True, merge=True)
         return distances, rows
 
     def _visit(
@@ -70,19 +68,30 @@ class ProductScan(RowScan):
         assert self._cells is not None
         (distances, rows), d, k = best, self.dimensions, best[1].shape[1]
         visitors = [(cell, row.nonzero()[0]) for cell, row in zip(self._cells, visits, strict=True)]
-        cost = sum(len(which) * product_cost(cell.count_for(k), d, k) for cell, which in visitors)
-        # Each of our threads reads the whole cell, so for a few queries BLAS's own threads do better.
-        threads = workers if cost > blocks.NUMPY_THREAD_COST and len(queries) >= 32 * workers else 1
+        cost = sum(
+            (len(which) + 16) * product_cost(cell.count_for(k), d, k)
+            for cell, which in visitors
+            if len(which)
+        )
+        threads = workers if cost > blocks.NUMPY_THREAD_COST else 1
+        # Threads share out the queries if each gets a fair block of them, and otherwise the points.
+        shares = threads if len(visitors) == 1 and len(queries) >= min(128, len(self) // 64) * threads else 1
         tasks = [
             (cell, which[span])
             for cell, which in visitors
-            for span in blocks.spans(len(which), block_size(cell.size, d, k), -(-threads // len(visitors)))
+            for span in blocks.spans(len(which), block_size(cell.size, d, k), shares)
         ]
         lock = threading.Lock()
 
         def job(span: slice) -> Iterator[None]:
             cell, which = tasks[span.start]
-            found, found_rows = yield from Candidates(self._stored, cell, queries[which], k).nearest(measured)
+            candidates = Candidates(self._stored, cell, queries[which], k)
+            if len(tasks) == 1:
+                tiles = candidates.tiles
+                blocks.run(lambda some: map(candidates.consider, tiles[some]), len(tiles), 1, threads)
+            else:
+                yield from map(candidates.consider, candidates.tiles)
+            found, found_rows = candidates.nearest(measured)
             with lock:
                 if merge:
                     found, found_rows = (
@@ -93,8 +102,7 @@ class ProductScan(RowScan):
                     found, found_rows = found[first], found_rows[first]
                 distances[which, : found.shape[1]], rows[which, : found.shape[1]] = found, found_rows
 
-        with nullcontext() if threads == 1 and workers == check_workers(-1) else blocks.one_blas_thread:
-            blocks.run(job, len(tasks), 1, threads)
+        blocks.run(job, len(tasks), 1, threads)
 
 
 def product_cost(n: int, d: int, k: int) -> float:

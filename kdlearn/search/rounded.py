@@ -6,6 +6,7 @@ score by at most `error * |x| * (|x| + |q|)`. Moving the origin into the data ke
 """
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from . import blocks
 Singles = NDArray[np.float32]
 
 # The table is padded to a multiple of this many rows, with scores too large ever to be chosen.
-WIDEST_GROUP = 32
+WIDEST_GROUP = 16
 # In units of the data's spread. Outliers are pulled in to here; a query that could reach one gets no margin.
 FARTHEST = 2.0**30
 # The proof holds at any scale, and float32 has range to spare, so a spread between these is left as it is.
@@ -38,15 +39,13 @@ class RoundedPoints:
 
     def __init__(self, points: NDArray[Any], rows: Rows | None = None, workers: int = 1) -> None:
         n, d = len(points if rows is None else rows), points.shape[1]
-
-        def some(span: slice) -> NDArray[Any]:
-            return points[span] if rows is None else points.take(rows[span], axis=0)
+        self._points, self._rows, self._shape = points, rows, (n, d)
 
         def fill(span: slice) -> None:
-            self.table[span, d] = self._round(some(span), self.table[span, :d])
+            self.table[span, d] = self._round(self._some(span), self.table[span, :d])
 
         self._error = rounding_error(d)
-        self._choose_frame(some(slice(None, None, -(-n // 15))))
+        self._choose_frame(self._some(slice(None, None, -(-n // 15))))
         self.table = np.empty((n + -n % WIDEST_GROUP, d + 1), dtype=np.float32)
         self.table[n:, :d], self.table[n:, d] = 0, 2.0**120
         blocks.over_table(fill, (n, d), workers)
@@ -71,6 +70,19 @@ class RoundedPoints:
         longest = np.minimum(x, self._longest)
         proven = x < (FARTHEST / 2 if error < 1 / 8 else -math.inf)
         return np.where(proven, floor + 2 * error * longest * (longest + lengths), np.inf)
+
+    def is_exact(self, queries: Floats, lengths: Floats) -> bool:
+        """Whether these queries' scores have no error: float32 holds every whole number up to 2**24."""
+        small = self._scale == 1 and self._longest + lengths.max() < 2**12
+        return bool(small and _are_whole(queries) and self._is_whole)
+
+    @cached_property
+    def _is_whole(self) -> bool:
+        n, d = self._shape
+        return all(_are_whole(self._some(span)) for span in blocks.spans(n, blocks.CELLS_AT_ONCE // d))
+
+    def _some(self, span: slice) -> NDArray[Any]:
+        return self._points[span] if self._rows is None else self._points.take(self._rows[span], axis=0)
 
     @np.errstate(over="ignore", under="ignore")
     def _choose_frame(self, sample: NDArray[Any]) -> None:
@@ -97,6 +109,10 @@ class RoundedPoints:
             np.clip(out, -FARTHEST, FARTHEST, out=out)
             squares = _squared_lengths(out)
         return squares
+
+
+def _are_whole(points: NDArray[Any]) -> bool:
+    return bool((points == np.rint(points)).all())
 
 
 def _squared_lengths(points: NDArray[Any]) -> Any:

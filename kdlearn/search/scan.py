@@ -144,9 +144,12 @@ def checked_copy(table: NDArray[Any], metric: str, name: str, workers: int) -> N
     )
 
     def fill(span: slice) -> None:
-        copy[span] = prepare(as_points(table[span]), metric, name) if metric == "cosine" else table[span]
-        if not np.isfinite(copy[span]).all():
-            raise ValueError
+        if metric == "cosine":
+            copy[span] = prepare(as_points(table[span]), metric, name)
+        else:
+            copy[span] = table[span]
+            if not np.isfinite(copy[span]).all():
+                raise ValueError
 
     try:
         blocks.over_table(fill, table.shape, workers)

@@ -2,6 +2,7 @@
 
 import _thread
 import multiprocessing
+import os
 import pickle
 import threading
 import time
@@ -75,13 +76,14 @@ def test_threads_at_once_on_a_new_index(make_index):
 )
 def test_ctrl_c_ends_a_long_batch_and_its_threads(index_class, n, d, m, p, workers):
     points, queries = draw("uniform", n, d, m)
-    index, before = index_class(points), set(threading.enumerate())
+    index = index_class(points)
+    blocks._pool.cache_clear()
     threading.Timer(0.2, _thread.interrupt_main).start()
     start = time.process_time()
     with pytest.raises(KeyboardInterrupt):
         index.query(queries, 3, p=p, workers=workers)
-    for thread in set(threading.enumerate()) - before:
-        thread.join()
+    blocks._pool(os.getpid()).shutdown()
+    blocks._pool.cache_clear()
     # Work done, not time passed, so that a busy machine cannot fail this. The whole batch takes far more.
     assert time.process_time() - start < 2
     assert index.query(points[7], p=p)[1] == [7]

@@ -199,11 +199,25 @@ def measure_all(queries: Any, points: Any, d: int, p: float, distances: Any, til
 def measure_pairs(queries: Any, which: Any, points: Any, rows: Any, d: int, distances: Any) -> None:
     """A kernel: the Euclidean distance from each queries[which[i]] to points[rows[i]]."""
     short_loops()
-    for pair in range(len(distances)):
-        query, point = address(queries, d * which[pair]), address(points, d * rows[pair])
-        squares = 0.0
+    last = len(distances) - 1
+    for pair in range(0, last + 1, 4):  # Each sum must wait for its last term, so four take turns.
+        four = pair, min(pair + 1, last), min(pair + 2, last), min(pair + 3, last)
+        a, b = four_rows(queries, which, four, d), four_rows(points, rows, four, d)
+        w = x = y = z = 0.0
         for axis in range(d):
-            gap = point[axis] - query[axis]
-            squares += gap * gap
-        safe = SMALLEST_SAFE_SQUARES <= squares < math.inf
-        distances[pair] = math.sqrt(squares) if safe else lp_distance(point, intp(1), query, d, 2.0)
+            w, x = w + (a[0][axis] - b[0][axis]) ** 2, x + (a[1][axis] - b[1][axis]) ** 2
+            y, z = y + (a[2][axis] - b[2][axis]) ** 2, z + (a[3][axis] - b[3][axis]) ** 2
+        distances[four[0]], distances[four[1]], distances[four[2]], distances[four[3]] = w, x, y, z
+    for pair in range(last + 1):
+        if SMALLEST_SAFE_SQUARES <= distances[pair] < math.inf:
+            distances[pair] = math.sqrt(distances[pair])
+        else:
+            query, point = address(queries, d * which[pair]), address(points, d * rows[pair])
+            distances[pair] = lp_distance(point, intp(1), query, d, 2.0)
+
+
+@inline
+def four_rows(table: Any, rows: Any, four: Any, d: int) -> Any:
+    """Where four of the listed rows start."""
+    first, second = address(table, d * rows[four[0]]), address(table, d * rows[four[1]])
+    return first, second, address(table, d * rows[four[2]]), address(table, d * rows[four[3]])

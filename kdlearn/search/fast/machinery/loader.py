@@ -51,7 +51,8 @@ def worth_loading(gain: float) -> bool:
 
     It is less than the wait, because one large job is seldom the last.
     """
-    return gain > 1e8 and gain > {"loaded": 0, "cached": 1e8, "uncompiled": 2e9, "unavailable": inf}[state()]
+    least = {"loaded": 0, "cached": 4e7, "uncompiled": 2e9, "unavailable": inf}
+    return gain > least["cached"] and gain > least[state()]  # The first test spares a look at the disk.
 
 
 def state() -> State:
