@@ -7,7 +7,7 @@ import pytest
 
 import kdlearn as kd
 from kdlearn.search.auto import ALGORITHMS, index_class
-from kdlearn.search.fast.machinery import loader
+from kdlearn.search.fast import loader
 from kdlearn.search.products import ProductScan
 
 INDEXES = {algorithm: index_class(algorithm) for algorithm in ALGORITHMS} | {

@@ -1,14 +1,14 @@
 """Choosing the quickest exact search for the job in hand. Every path gives the same bits."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..validation import Floats, Rows
 from .base import Index
-from .fast.machinery import loader
+from .fast import loader
 from .fast.packed import PackedTree, query_cost
 from .fast.tree import FastKDTree
 from .matches import Matches
@@ -23,27 +23,45 @@ LARGE_TABLE = 100_000
 PROBE_STEP, PROBE_QUERIES = 16, 8
 
 
-def costs(
-    n: int, d: int, m: int, k: int, p: float, compiled: bool, share: float = 1
-) -> dict[type[Index], float]:
-    """Roughly how many nanoseconds each path takes for the k nearest to m queries. For a radius, k is 0.
+class Job(NamedTuple):
+    """The k nearest to m queries, among n points of d columns. For a radius, k is 0."""
+
+    n: int
+    d: int
+    m: int
+    k: int
+    p: float
+    measured: bool = True  # Whether the distances are wanted, or only the rows.
+
+
+def costs(job: Job, compiled: bool, share: float = 1) -> dict[type[Index], float]:
+    """Roughly how many nanoseconds each path takes. An index is built once for many jobs, so that is free.
 
     `compiled` says whether the kernels may be used, and `share` is the most of the points that a tree would
-    measure. The index is built once for many batches, so that is left out.
+    measure.
     """
+    n, d, m, k, p, measured = job
     pair = 3 + d * (0.15 if compiled and has_kernel(p) else coordinate_cost(p))
     found: dict[type[Index], float] = {RowScan: 3e4 + m * (n * pair + 50 * k)}
     if p == 2 and k:
-        found[ProductScan] = 3e5 + m * product_cost(n, d, k)
+        found[ProductScan] = 3e5 + m * product_cost(n, d, k, measured)
     if compiled:
         found[FastKDTree] = m * query_cost(n, d, k, share) * (1 if has_kernel(p) else 5)
     return found
 
 
-def choose(n: int, d: int, m: int, k: int, p: float, compiled: bool, share: float = 1) -> type[Index]:
+def choose(job: Job, compiled: bool, share: float = 1) -> type[Index]:
     """The path that costs least."""
-    found = costs(n, d, m, k, p, compiled, share)
+    found = costs(job, compiled, share)
     return min(found, key=found.__getitem__)
+
+
+def kernels_gain(job: Job) -> float:
+    """Roughly how many nanoseconds the kernels would save."""
+    if job.n >= LARGE_TABLE and query_cost(job.n, job.d, job.k) < job.n / 10:
+        job = job._replace(m=max(job.m, 10_000))
+    without, compiled = (min(costs(job, ready).values()) for ready in (False, True))
+    return max(without - compiled, without / 20)  # Even the products have some distances to measure.
 
 
 class AutoIndex(Index):
@@ -84,7 +102,7 @@ class AutoIndex(Index):
         return self._path(queries, k, p)._nearest(queries, k, p, workers)
 
     def _nearest_rows(self, queries: Floats, k: int, p: float, workers: int) -> tuple[Floats, Rows]:
-        return self._path(queries, k, p)._nearest_rows(queries, k, p, workers)
+        return self._path(queries, k, p, measured=False)._nearest_rows(queries, k, p, workers)
 
     def _within(self, queries: Floats, r: float, p: float, workers: int) -> Matches:
         return self._path(queries, 0, p)._within(queries, r, p, workers)
@@ -92,18 +110,14 @@ class AutoIndex(Index):
     def _count_within(self, queries: Floats, r: float, p: float, workers: int) -> Rows:
         return self._path(queries, 0, p)._count_within(queries, r, p, workers)
 
-    def _path(self, queries: Floats, k: int, p: float) -> Index:
+    def _path(self, queries: Floats, k: int, p: float, measured: bool = True) -> Index:
         """The index that is to answer this batch, built if need be."""
-        n, d, m = len(self), self.dimensions, len(queries)
-        if not loader.is_loaded():
-            batch = max(m, 10_000) if n >= LARGE_TABLE and query_cost(n, d, k) < n / 10 else m
-            without, compiled = (min(costs(n, d, batch, k, p, ready).values()) for ready in (False, True))
-            if loader.worth_loading(max(without - compiled, without / 20)):
-                loader.load()
-        kind = choose(n, d, m, k, p, loader.is_loaded(), self._share or 1)
-        if kind is not FastKDTree and self._share is None and k and loader.is_loaded() and min(m, n) >= 500:
+        job = Job(len(self), self.dimensions, len(queries), k, p, measured)
+        compiled = loader.is_loaded() or loader.load_to_gain(kernels_gain(job))
+        kind = choose(job, compiled, self._share or 1)
+        if compiled and kind is not FastKDTree and self._share is None and k and min(job.m, job.n) >= 500:
             self._share = self._probe(queries, k, p)
-            kind = choose(n, d, m, k, p, True, self._share)
+            kind = choose(job, compiled, self._share)
         paths = self._paths
         if kind not in paths:
             if issubclass(kind, RowScan):
@@ -155,4 +169,4 @@ def is_warm() -> bool:
 
 def is_compiled() -> bool:
     """Whether `warm_up` has no compiling to do. Asking does not import numba."""
-    return loader.state() != "uncompiled"
+    return loader.is_cached()

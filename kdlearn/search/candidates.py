@@ -36,31 +36,30 @@ class Candidates:
 
     def __init__(self, points: NDArray[Any], cell: Cell, queries: Floats, k: int) -> None:
         m, count = len(queries), cell.count_for(k)
-        self._points, self._cell, self._queries, self._count, self._k = (
-            points,
-            cell,
-            queries,
-            count,
-            min(k, count),
-        )
-        self._factors, self._lengths = cell.rounded.factors(queries)
+        self._points, self._cell, self._queries = points, cell, queries
+        self._count, self._k = count, min(k, count)
+        factors, self._lengths = cell.rounded.factors(queries)
+        self._factors = factors.T.copy()
         step = max(_shortest_tile(k), TILE_SCORES // max(m, 16))
         self.tiles = [
             slice(span.start * WIDEST_GROUP, span.stop * WIDEST_GROUP)
             for span in blocks.spans(-(-count // WIDEST_GROUP), step // WIDEST_GROUP)
         ]
         shortest = self.tiles[0].stop
+        # With 3k groups or more in a tile, few of the k nearest hide behind each other.
         self._group = min(WIDEST_GROUP, 2 ** max(0, (shortest // (3 * k + 8)).bit_length() - 1))
         self._minima = np.full((shortest // self._group, m), np.inf, dtype=np.float32)
-        self._hopeful: list[tuple[int, int, Rows, Singles]] = []
+        self._noted: list[tuple[int, int, Rows, Singles]] = []
         self._query = self._position = np.empty(0, dtype=np.intp)
         self._scores: Singles = np.empty(0, dtype=np.float32)
         self._tiles_done, self._groups_noted, self._lock = 0, 0, threading.Lock()
 
     def consider(self, tile: slice) -> None:
-        """Score one of `tiles`, and note the groups that have a score within the limits."""
+        """Score one of `tiles`, in any order, and note the groups that have a score within the limits."""
         with np.errstate(under="ignore"):
-            scores = (self._cell.rounded.table[tile] @ self._factors.T).reshape(self._group, -1)
+            scores = self._cell.rounded.table[tile] @ self._factors
+        scores[self._count - tile.start :] = np.inf  # Padding, or surplus copies.
+        scores = scores.reshape(self._group, -1)
         lowest = scores.min(axis=0).reshape(-1, len(self._queries))
         with self._lock:
             self._tiles_done += 1
@@ -69,15 +68,15 @@ class Candidates:
             if self._tiles_done.bit_count() == 1 or is_last:  # Later tiles change the limits less and less.
                 self._lower_limits()
             groups = (lowest <= self._limits).ravel().nonzero()[0]
-            self._hopeful.append((tile.start, len(lowest), groups, scores.take(groups, axis=1)))
+            self._noted.append((tile.start, len(lowest), groups, scores.take(groups, axis=1)))
             self._groups_noted += len(groups)
             if is_last or self._groups_noted * self._group > TILE_SCORES:
-                self._list_hopeful()
+                self._list_noted()
                 if len(self._query) > max(MOST_LISTED, 4 * self._k * len(self._queries)):
                     self.nearest(measured=False)
 
     def nearest(self, measured: bool) -> tuple[Floats, Rows]:
-        """Cut each list to the k nearest, and return them. Unless `measured`, a distance may be given as 0."""
+        """Cut each list to the k nearest, and return them. Unless `measured`, a distance may be 0."""
         m, k, rows = len(self._queries), self._k, self._cell.rows_at(self._position)
         # It takes a pass over the cell to learn whether scores are exact, which only long lists repay.
         exact = 4 * len(rows) > self._count and self._cell.rounded.is_exact(self._queries, self._lengths)
@@ -101,10 +100,10 @@ class Candidates:
         self._margins = self._cell.rounded.margins(kth, self._lengths)
         self._limits = (kth + self._margins).astype(np.float32)
 
-    def _list_hopeful(self) -> None:
-        """List the members of the noted groups that are within the limits, and drop older pairs that are not."""
-        firsts, strides, groups, scores = zip(*self._hopeful, strict=True)
-        self._hopeful, self._groups_noted = [], 0
+    def _list_noted(self) -> None:
+        """List the noted groups' members that are within the limits, and drop older pairs that are not."""
+        firsts, strides, groups, scores = zip(*self._noted, strict=True)
+        self._noted, self._groups_noted = [], 0
         tile = np.repeat(np.arange(len(groups)), [len(some) for some in groups])
         offset, query = np.divmod(np.concatenate(groups), len(self._queries))
         members = np.concatenate(scores, axis=1)
@@ -142,7 +141,7 @@ class Candidates:
 
     def _rank_exact(self, rows: Rows, best: Rows) -> tuple[Rows, Floats]:
         """`_rank` for small whole numbers, as in one-hot columns, where ties abound and need no measuring."""
-        halves = self._factors[:, :-1] / 2
-        squares = (self._scores + np.vecdot(halves, halves)[self._query]).astype(np.int64)
+        halves = self._factors[:-1] / 2
+        squares = (self._scores + np.square(halves).sum(axis=0)[self._query]).astype(np.int64)
         kept = np.argsort((self._query * np.int64(2**24) + squares) * len(self._points) + rows)[best]
         return kept, np.sqrt(squares[kept])

@@ -20,6 +20,8 @@ LARGE_CELL, SMALLEST_CELL = 4096, 128
 SAMPLE_SIZE = 64
 # A point is in a clump if it is this many times nearer to another of the sample than to their middle.
 CLUMPED = 7
+# With no more columns than this, planes let a query skip most of any table.
+FEW_COLUMNS = 5
 
 # For some axes, the lowest and highest value in a cell.
 Walls = dict[int, tuple[float, float]]
@@ -97,7 +99,7 @@ def _choose_plane(points: NDArray[Any], rows: Rows) -> tuple[int, Any] | None:
     between = squares[:, None] - 2 * products + squares
     np.fill_diagonal(between, np.inf)
     nearest, second = np.sort(between, axis=1)[:, :2].T
-    clumped = squares > CLUMPED**2 * nearest
+    clumped = (squares > CLUMPED**2 * nearest) | (points.shape[1] <= FEW_COLUMNS)
     if len(rows) < LARGE_CELL:
         clumped &= second - nearest < 4 * rounding_error(points.shape[1]) * squares
     if np.count_nonzero(clumped) < SAMPLE_SIZE // 16:
@@ -115,7 +117,7 @@ def count_copies(points: NDArray[Any]) -> Rows | None:
     n = len(points)
     if n < SMALLEST_CELL:
         return None
-    hashes = np.sort(_hashes(points.take(_scattered(min(n // 8, 2048), n), axis=0)))
+    hashes = np.sort(_hashes(points.take(_scattered(min(n // 8, 512), n), axis=0)))
     if (hashes[1:] != hashes[:-1]).all():
         return None
     # Sorting by hash and then by row brings equal rows together, in order.

@@ -11,8 +11,6 @@ from ..validation import Floats, Rows, check_result_size
 Matches = tuple[Floats, Rows, Rows]
 
 NEIGHBOUR_BYTES = 16
-# Up to this many matches for a typical query, making its array takes longer than filling it.
-FEW_MATCHES = 16
 
 
 def gather(blocks: Iterable[Matches]) -> Matches:
@@ -28,16 +26,5 @@ def gather(blocks: Iterable[Matches]) -> Matches:
 
 def by_query(distances: Floats, rows: Rows, counts: Rows) -> tuple[list[Floats], list[Rows]]:
     """Two lists with an array for each query."""
-    ends = counts.cumsum()
-    # Each length below costs a pass over the queries, and as much again as a hundred slices.
-    if ends[-1] > FEW_MATCHES * len(counts) or counts.max() >= min(len(counts) // 100, 4 * FEW_MATCHES):
-        edges = [0, *ends.tolist()]
-        return [distances[a:b] for a, b in pairwise(edges)], [rows[a:b] for a, b in pairwise(edges)]
-    # NumPy hands out a table's rows in half the time of slices, so make a table for each length.
-    pieces = np.empty((2, len(counts)), dtype=object)
-    for count in np.flatnonzero(np.bincount(counts)):
-        queries = np.flatnonzero(counts == count)
-        cells = ends[queries, None] + np.arange(-count, 0)
-        for piece, flat in zip(pieces, (distances, rows), strict=True):
-            piece[queries] = np.fromiter(flat[cells], object, len(queries))
-    return pieces[0].tolist(), pieces[1].tolist()
+    edges = [0, *counts.cumsum().tolist()]
+    return [distances[a:b] for a, b in pairwise(edges)], [rows[a:b] for a, b in pairwise(edges)]

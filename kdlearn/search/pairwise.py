@@ -10,8 +10,8 @@ from ..distances import BLOCK_CELLS, lp_distances, prepare, report, search_p
 from ..progress import with_progress
 from ..validation import Floats, Rows, as_points, check_columns, check_result_size, check_width, column_names
 from . import blocks
+from .fast import loader
 from .fast.layout import LANES
-from .fast.machinery import loader
 
 # The coordinates that the kernel keeps in the cache.
 TILE_COORDINATES = 2**12
@@ -32,8 +32,8 @@ def pairwise_distances(A: ArrayLike, B: ArrayLike, *, p: float = 2, metric: str 
     first, second = prepare(first, metric, "A"), prepare(second, metric, "B")
     result = np.empty((len(first), len(second)))
     each = second.size * coordinate_cost(p)
-    if has_kernel(p) and loader.worth_loading(len(first) * each):
-        loader.load()
+    if has_kernel(p):
+        loader.load_to_gain(len(first) * each)
     spans = blocks.spans(
         len(first), min(int(blocks.BLOCK_COST / each), max(64, 8 * BLOCK_CELLS // len(second)))
     )

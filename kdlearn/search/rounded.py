@@ -17,7 +17,7 @@ from . import blocks
 
 Singles = NDArray[np.float32]
 
-# The table is padded to a multiple of this many rows, with scores too large ever to be chosen.
+# The table is padded to a multiple of this many rows.
 WIDEST_GROUP = 16
 # In units of the data's spread. Outliers are pulled in to here; a query that could reach one gets no margin.
 FARTHEST = 2.0**30
@@ -47,7 +47,7 @@ class RoundedPoints:
         self._error = rounding_error(d)
         self._choose_frame(self._some(slice(None, None, -(-n // 15))))
         self.table = np.empty((n + -n % WIDEST_GROUP, d + 1), dtype=np.float32)
-        self.table[n:, :d], self.table[n:, d] = 0, 2.0**120
+        self.table[n:] = 0
         blocks.over_table(fill, (n, d), workers)
         self._longest = math.sqrt((1 + self._error) * float(self.table[:n, d].max()))
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import kdlearn as kd
-from kdlearn.search.auto import AutoIndex, choose
+from kdlearn.search.auto import AutoIndex, Job, choose
 from kdlearn.search.products import ProductScan
 from kdlearn.search.scan import RowScan
 from tests.indexes import kernels
@@ -37,7 +37,8 @@ def test_the_very_answers_of_the_scan(kind, compiled, d, m, p):
     ],
 )
 def test_the_shape_of_the_job_picks_the_path(n, d, m, k, p, compiled, without):
-    assert (choose(n, d, m, k, p, True), choose(n, d, m, k, p, False)) == (compiled, without)
+    job = Job(n, d, m, k, p)
+    assert (choose(job, True), choose(job, False)) == (compiled, without)
 
 
 @pytest.mark.parametrize(("flat", "path"), [(True, kd.FastKDTree), (False, ProductScan)])

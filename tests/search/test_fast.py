@@ -62,9 +62,7 @@ def test_the_tree_is_shallow_and_small_and_keeps_every_point(kind, d):
     nodes = tree._packed.tree.nodes
     assert tree._packed.tree.height <= 12
     assert ((nodes["stop"] - nodes["start"])[1:] >= layout.SMALLEST_LEAF).all()
-    assert sum(
-        np.asarray(part).nbytes for part in (*tree._packed.tree, *tree._packed.hash_table)
-    ) <= 16 * len(points) * (d + 1)
+    assert sum(np.asarray(part).nbytes for part in tree._packed.tree) <= 16 * len(points) * (d + 1)
     np.testing.assert_array_equal(tree._points(), points)
 
 

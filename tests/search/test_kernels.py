@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from kdlearn.search import auto
-from kdlearn.search.fast.machinery import loader
+from kdlearn.search.fast import loader
 
 START = """
 import sys, numpy as np, kdlearn as kd
@@ -82,6 +82,7 @@ print(heard.is_set(), large_job(), auto.is_warm())"""
     [
         ("", {"NUMBA_DISABLE_JIT": "1"}, "NUMBA_DISABLE_JIT"),
         ("sys.modules['numba'] = None", {}, "import of numba"),
+        ("import numba; numba.core.dispatcher.Dispatcher.compile = lambda *_: 1 / 0", {}, "division by zero"),
     ],
 )
 def test_without_numba_the_estimators_answer_and_the_tree_says_why_it_cannot(setup, environment, reason):
@@ -135,7 +136,7 @@ def test_the_caches_tag_follows_the_constants_in_distances_py(tmp_path):
 
 def test_the_checked_mode_catches_a_wrong_type_and_a_short_array():
     code = """
-from kdlearn.search.fast.machinery.loader import kernels
+from kdlearn.search.fast.loader import kernels
 table, one = np.zeros((2, 3)), np.array([1])
 tables = [table, table.astype("f"), table[:, ::2], table, table]
 for points, rows in zip(tables, [one, one, one, 2 * one, -one]):

@@ -26,6 +26,27 @@ def test_the_very_answers_of_the_scan(kind, n, d, k, monkeypatch):
     assert_same_as_scan(ProductScan(points), points, queries, k, 2)
 
 
+@pytest.mark.parametrize("kind", ["uniform", "three values", "copies", "copies among others"])
+@pytest.mark.parametrize("k", [1, 40])
+def test_threads_may_finish_the_tiles_in_any_order(kind, k, monkeypatch):
+    monkeypatch.setattr(candidates, "TILE_SCORES", 2**4)
+    monkeypatch.setattr(candidates, "MOST_LISTED", 2**4)
+    points, queries = draw(kind, 6001, 8, 12)
+    monkeypatch.setattr(cells, "MOST_CELLS", 1)
+    (cell,) = cells.make_cells(points, 1)
+    found = candidates.Candidates(points, cell, queries, k)
+    for tile in reversed(found.tiles):
+        found.consider(tile)
+    np.testing.assert_equal(found.nearest(measured=True), kd.LinearScan(points).query(queries, k))
+
+
+def test_a_long_narrow_table_is_cut_into_cells():
+    points, queries = draw("uniform", 20_000, 3, 200)
+    index = ProductScan(points)
+    assert_same_as_scan(index, points, queries, 6, 2)
+    assert max(cell.size for cell in index._cells) < cells.LARGE_CELL
+
+
 def test_gaps_far_too_small_for_float32_still_decide():
     rng = np.random.default_rng(0)
     directions = rng.normal(size=(200, 300))
@@ -44,6 +65,7 @@ DIRT = {
     "sentinels": lambda x, u: np.column_stack([np.where(u < 0.3, -9999, x[:, 0]), x[:, 1:]]),
     "far clusters": lambda x, u: x + 100 * (u[:, None] < 0.5),
     "unscaled column": lambda x, u: np.column_stack([1e6 * u, x[:, 1:]]),
+    "one-hot": lambda x, u: 1.0 * (x.argsort(axis=1) < 2),
     "large offset": lambda x, u: x + 1.7e12,
     "tiny": lambda x, u: x * 1e-200,
     "huge": lambda x, u: x * 1e200,

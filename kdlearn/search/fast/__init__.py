@@ -6,7 +6,9 @@
 4. `build`: how the arrays are filled.
 5. `duplicates`: tables in which many points are equal.
 6. `packed` and `tree`: the Python around the compiled functions, which are called kernels.
+7. `kernels` and `loader`: their arguments' types, and when they are compiled or loaded.
 
-`machinery` compiles them. To read them you need just two of its words. `address(array, i)` is `array[i:]`,
-and `load(array)` is `array[:16]`, held in the processor's registers, where arithmetic acts on all 16 lanes.
+`machinery` extends the compiler. You need just three things from it. `address(array, i)` is `array[i:]`.
+`load(array)` is `array[:16]`, held in the processor's registers, where arithmetic acts on all 16 lanes. The
+decorators, `short_loops()`, `seldom_called()` and `prefetch()` change only the speed, so read past them.
 """

@@ -1,8 +1,7 @@
 """Equal points. When a table has many, the tree holds each distinct point once, under its lowest row.
 
 `next_equal` then chains the rows of each point together, in rising order. A search finds the nearest distinct
-points, and only at the end follows their chains. Queries on such a table often equal one of its points, so
-those that occur more than once are also kept in a hash table.
+points, and only at the end follows their chains.
 """
 
 from typing import Any
@@ -11,8 +10,8 @@ import numpy as np
 from numba import int64, uint64
 
 from .build import EARLY
-from .layout import NO_ROW, HashTable, Tree
-from .machinery.jit import address, helper, inline, inline_source, prefetch, seldom_called, short_loops
+from .layout import NO_ROW, Tree
+from .machinery.jit import address, helper, inline, prefetch, seldom_called, short_loops
 
 # The odd number nearest to 2**64 divided by the golden ratio. Multiplying by it mixes bits well.
 MULTIPLIER = uint64(0x9E3779B97F4A7C15)
@@ -32,7 +31,9 @@ def chain_equal(points: Any, d: int, slots: Any, first_rows: Any, next_equal: An
     for backwards in range(n):
         row = n - 1 - backwards
         prefetch(address(slots, hashes[max(row - EARLY, 0)] * len(slots) >> 31))
-        slot = find_slot(address(points, d * row), int64(hashes[row]), points, d, slots)
+        point, slot = address(points, d * row), int64(hashes[row]) * len(slots) >> 31
+        while slots[slot] != NO_ROW and not are_equal(point, address(points, d * slots[slot]), d):
+            slot = slot + 1 if slot + 1 < len(slots) else 0
         later = next_equal[row] = slots[slot]
         slots[slot], copies[row] = row, 1
         if later != NO_ROW:
@@ -41,27 +42,6 @@ def chain_equal(points: Any, d: int, slots: Any, first_rows: Any, next_equal: An
         first_rows[distinct] = row
         distinct += copies[row] > 0
     return distinct
-
-
-@inline
-def find_slot(point: Any, its_hash: int, points: Any, d: int, slots: Any) -> int:
-    """The slot that holds a row equal to this point, or else the empty one where it would go."""
-    short_loops()
-    slot = its_hash * len(slots) >> 31
-    while slots[slot] != NO_ROW and not are_equal(point, address(points, d * slots[slot]), d):
-        slot = slot + 1 if slot + 1 < len(slots) else 0
-    return slot
-
-
-@inline_source
-def look_up(tree: Tree, table: HashTable, query: Any, k: int, distances: Any, rows: Any) -> bool:
-    """Answer without a search, if k rows are equal to the query."""
-    entry = table.slots[find_slot(query, hash_of(query, tree.d), table.points, tree.d, table.slots)]
-    found, row = 0, NO_ROW if entry == NO_ROW else table.first_rows[entry]
-    while found < k and row != NO_ROW:
-        distances[found], rows[found] = 0.0, row
-        found, row = found + 1, tree.next_equal[row]
-    return found == k
 
 
 @inline

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-# How many points or boxes are measured at once. `coordinates` and `boxes` end with this much padding.
-LANES = 16
+from .machinery import LANES as LANES
+
 # The most points in a leaf: one for each bit of an integer.
 LEAF_SIZE = 64
 # No leaf but the root holds fewer, which bounds the number of nodes and so the memory.
@@ -30,7 +30,7 @@ ROOT, NO_NODE = 0, -1
 
 
 class Tree(NamedTuple):
-    """The arrays, and the few numbers that describe them."""
+    """The arrays, and a few numbers about them. `boxes` and `coordinates` end with LANES of padding."""
 
     # One NODE record each. Siblings are neighbours.
     nodes: Any
@@ -51,14 +51,6 @@ class Tree(NamedTuple):
     height: int
     # False if many boxes are so large or so small that their squared distances would be inf or 0.
     squares_are_safe: bool
-
-
-class HashTable(NamedTuple):
-    """The points that occur more than once, the lowest row of each, and the slots that find them."""
-
-    points: Any
-    first_rows: Any
-    slots: Any
 
 
 # For each node on its path a search keeps a frame of floats: a key for each child, then at these offsets the

@@ -10,17 +10,8 @@ from numpy.typing import NDArray
 
 from ...validation import Floats, Rows
 from .. import blocks
-from .layout import (
-    LANES,
-    MAX_POINTS,
-    NO_ROW,
-    NODE,
-    SMALLEST_LEAF,
-    HashTable,
-    Tree,
-    scratch_size,
-)
-from .machinery.loader import kernels
+from .layout import LANES, MAX_POINTS, NO_ROW, NODE, SMALLEST_LEAF, Tree, scratch_size
+from .loader import kernels
 
 # Queries are sorted this many at a time, which bounds the memory that sorting takes.
 MOST_QUERIES = 2**17
@@ -51,15 +42,11 @@ class PackedTree:
         node_count, height, extreme_boxes = kernels().build(points, unbuilt, *scratch)
         coordinates[-LANES:] = 0
         nodes, boxes = nodes[:node_count].copy(), np.append(boxes[: node_count * 2 * d], np.zeros(LANES))
-        next_equal, rows_before, self.hash_table = _NONE, _NONE, HashTable(np.empty(0), _NONE, _NONE)
-        if chains:
-            copies = chains.copies[rows]
-            next_equal, rows_before = chains.next_equal, np.append(0, copies).cumsum(dtype=np.int32)
-            repeated = points.take(rows[copies > 1], axis=0)
-            self.hash_table = HashTable(repeated, rows[copies > 1], chain_equal(repeated, slots_each=3).slots)
+        next_equal = chains.next_equal if chains else _NONE
+        rows_before = np.append(0, chains.copies[rows]).cumsum(dtype=np.int32) if chains else _NONE
         safe = extreme_boxes <= MOST_EXTREME_BOXES
         self.tree = Tree(nodes, boxes, rows, coordinates, next_equal, rows_before, d, height, safe)
-        self.row_count, self.kernel = n, partial(kernels().nearest, self.tree, self.hash_table)
+        self.row_count, self.kernel = n, partial(kernels().nearest, self.tree)
 
     def points(self) -> Floats:
         """The points in row order."""
@@ -157,19 +144,18 @@ def query_cost(n: int, d: int, k: int, share: float = 1) -> float:
 class Chains(NamedTuple):
     """What `duplicates.chain_equal` finds."""
 
-    slots: NDArray[np.int32]
     first_rows: NDArray[np.int32]
     next_equal: NDArray[np.int32]
     copies: NDArray[np.int32]
 
 
-def chain_equal(points: Floats, slots_each: int = 2) -> Chains:
+def chain_equal(points: Floats) -> Chains:
     """Link each row to the next that is equal to it."""
     n, d = points.shape
-    slots = np.empty(slots_each * n + 1, np.int32)
+    slots = np.empty(2 * n + 1, np.int32)
     first_rows, next_equal, copies = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
     distinct = kernels().chain_equal(points, d, slots, first_rows, next_equal, copies)
-    return Chains(slots, first_rows[:distinct].copy(), next_equal, copies)
+    return Chains(first_rows[:distinct].copy(), next_equal, copies)
 
 
 def has_many_duplicates(points: Floats) -> bool:

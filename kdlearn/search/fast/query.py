@@ -10,8 +10,8 @@ from typing import Any
 from numba import intp
 
 from .build import box_of
-from .duplicates import has_duplicates, look_up, rows_between
-from .layout import FIRST_CHILD, FRAME, LANES, LAST_TAKEN, LEAF_SIZE, NO_NODE, ROOT, HashTable, Tree
+from .duplicates import has_duplicates, rows_between
+from .layout import FIRST_CHILD, FRAME, LANES, LAST_TAKEN, LEAF_SIZE, NO_NODE, ROOT, Tree
 from .machinery.jit import address, inline, inline_source, prefetch, short_loops, view
 from .machinery.lanes import (
     at_most,
@@ -37,7 +37,7 @@ from .metric import (
     point_keys,
     upper_bound,
 )
-from .topk import Progress, Shortlist, is_crowded, merge, offer
+from .topk import Progress, Shortlist, merge, offer, should_merge
 
 # After about this many coordinates a kernel returns, so that Python can hear Ctrl-C.
 COORDINATES_PER_CALL = 8_000_000
@@ -51,7 +51,8 @@ HOME_SIZE = 12 * LEAF_SIZE
 def search(tree: Tree, home: int, query: Any, metric: Metric, best: Shortlist, stack: Any) -> int:
     """Find one query's k nearest, taking the nearest box first. Return how many points were measured."""
     keys = address(stack, FRAME * tree.height)
-    progress = Progress(upper_bound(key_of(best.radius, metric), metric), 0, 2 * best.k, 0)
+    limit = upper_bound(key_of(best.radius, metric), metric)
+    progress = Progress(limit, length=0, trim_at=2 * best.k + 2, found=0)
     number, old_home, depth, measured = home, NO_NODE, 0, 0
     while number != NO_NODE:
         node = tree.nodes[number]
@@ -68,7 +69,7 @@ def search(tree: Tree, home: int, query: Any, metric: Metric, best: Shortlist, s
             # The home is done, but a nearer point may lie outside it. Back up, and search its parent.
             old_home, home = home, intp(tree.nodes[home].parent)
             number = home
-        if number == NO_NODE or is_crowded(best, progress):
+        if number == NO_NODE or should_merge(best, progress, tree):
             progress = merge(best, progress, tree, query, metric)
     return measured
 
@@ -189,7 +190,7 @@ def count(
 
 
 def nearest(
-    tree: Tree, table: HashTable, order: Any, homes: Any, p: float, radius: float, starts: Any,
+    tree: Tree, order: Any, homes: Any, p: float, radius: float, starts: Any,
     queries: Any, distances: Any, rows: Any, scratch: Any,
 ) -> tuple[int, int]:  # fmt: skip
     """A kernel: search for the queries listed in `order`. Return how many were done, and points measured.
@@ -217,8 +218,7 @@ def nearest(
         best = Shortlist(
             stop - start, radius, keys, locations, spare, address(distances, start), address(rows, start)
         )
-        if not (has_duplicates(tree) and look_up(tree, table, query, best.k, best.distances, best.rows)):
-            measured += search(tree, homes[done], query, metric, best, scratch)
+        measured += search(tree, homes[done], query, metric, best, scratch)
         written += best.k
     return len(order), measured
 

@@ -52,7 +52,7 @@ def sort(distances: Any, rows: Any, count: int, spare: Any) -> tuple[Any, Any]:
             dealt[slot], dealt_rows[slot] = distances[position], rows[position]
         distances, rows = dealt, dealt_rows
     if not insertion_sort(distances, rows, count):
-        heap_sort(distances, rows, count)
+        quicksort(distances, rows, count)
     return distances, rows
 
 
@@ -124,22 +124,14 @@ def insertion_sort(distances: Any, rows: Any, count: int) -> bool:
 
 
 @helper
-def heap_sort(distances: Any, rows: Any, count: int) -> None:
-    """Never slow, whatever the entries: make a max-heap, then move its top to the end again and again."""
+def quicksort(distances: Any, rows: Any, count: int) -> None:
+    """For entries that tie too often to be dealt: split them at the median, then each half, and so on."""
     seldom_called()
     short_loops()
-    for step in range(count + count // 2 - 1, 0, -1):
-        slot, size = max(step - count, 0), min(step, count)
-        if step < count:
-            swap(distances, rows, slot, size)
-        distance, row = distances[slot], rows[slot]
-        while 2 * slot + 1 < size:
-            child = 2 * slot + 1
-            if child + 1 < size and precedes(
-                distances[child], rows[child], distances[child + 1], rows[child + 1]
-            ):
-                child += 1
-            if precedes(distances[child], rows[child], distance, row):
-                break
-            distances[slot], rows[slot], slot = distances[child], rows[child], child
-        distances[slot], rows[slot] = distance, row
+    half = 1
+    while 2 * half < count:
+        half *= 2
+    while half:
+        for first in range(0, count - half, 2 * half):
+            quickselect(address(distances, first), address(rows, first), min(2 * half, count - first), half)
+        half //= 2

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from numba import int32, intp
 
-from .duplicates import follow_chains, has_duplicates, rows_between
+from .duplicates import follow_chains, has_duplicates
 from .layout import LANES, LEAF_SIZE, NO_ROW, Tree
 from .machinery.jit import address, inline, inline_source, short_loops, view
 from .machinery.lanes import (
@@ -31,8 +31,6 @@ from .sorting import count_below, precedes, quickselect, sort
 FEW_NEIGHBOURS = 11
 # A point's location is its leaf's number times 2**32, plus its position in `tree.rows`.
 POSITION = 0xFFFFFFFF
-# In place of a leaf's start: these keys are the shortlist's own.
-LISTED = -1
 
 
 class Shortlist(NamedTuple):
@@ -60,30 +58,27 @@ class Progress(NamedTuple):
 def offer(keys: Any, leaf: int, best: Shortlist, progress: Progress, tree: Tree, metric: Metric) -> Progress:
     """Given the keys of a leaf's points, list those within the limit. Trim the list if it is due."""
     limit, length, trim_at, found = progress
-    start, count = intp(tree.nodes[leaf].start), tree.nodes[leaf].stop - tree.nodes[leaf].start
-    needed = best.k
-    if has_duplicates(tree):  # Fewer than k distinct points should do, to judge by this leaf.
-        needed = 1 + int((best.k - 1) * count / rows_between(tree, start, start + count))
-    if needed <= count and (best.k == 1 or limit == math.inf):  # A limit from the leaf keeps the list short.
-        limit = min(limit, limit_for_rows(keys, count, start, needed, best, tree, metric))
-        trim_at = 2 * needed + 2
+    start, count, k = intp(tree.nodes[leaf].start), tree.nodes[leaf].stop - tree.nodes[leaf].start, best.k
+    if k <= count and (k == 1 or limit == math.inf):  # A limit from the leaf itself keeps the list short.
+        limit = min(limit, upper_bound(about_kth(keys, count, k, best.spare), metric))
     chosen = all_at_most(keys, count, limit)
     while chosen:
         lane, chosen = lowest_bit(chosen), chosen & (chosen - 1)
         best.keys[length], best.locations[length] = keys[lane], (leaf << 32) + start + lane
         length += 1
-    if length >= (trim_at if limit < math.inf else needed):
-        needed = min(needed, length)
-        limit = min(limit, limit_for_rows(best.keys, length, intp(LISTED), needed, best, tree, metric))
+    if length >= (trim_at if limit < math.inf else k):
+        limit = min(limit, upper_bound(about_kth(best.keys, length, k, best.spare), metric))
         length = trim(best, length, limit)
-        trim_at = length + 2 + needed // 2
+        trim_at = length + 2 + k // 2
     return Progress(limit, length, trim_at, found)
 
 
 @inline
-def is_crowded(best: Shortlist, progress: Progress) -> bool:
-    """Whether the list is filling up with ties, which only exact distances and rows can thin out."""
-    return progress.length > 2 * best.k + LEAF_SIZE
+def should_merge(best: Shortlist, progress: Progress, tree: Tree) -> bool:
+    """Whether the list is filling up with ties, or its duplicates are likely to make up the first k rows."""
+    if progress.length > 2 * best.k + LEAF_SIZE:
+        return True
+    return progress.length * len(tree.next_equal) >= best.k * len(tree.rows) and progress.found < best.k
 
 
 @inline_source
@@ -135,31 +130,6 @@ def trim(best: Shortlist, length: int, limit: float) -> int:
         best.locations[kept] = best.locations[entry]
         kept += key <= limit
     return kept
-
-
-@inline
-def limit_for_rows(
-    keys: Any, count: int, start: int, needed: int, best: Shortlist, tree: Tree, metric: Metric
-) -> float:
-    """A limit that spares the k nearest rows, or inf if these keys stand for fewer.
-
-    `needed` is how many keys that should take: k, unless the tree has duplicates. Then it is only a guess.
-    """
-    short_loops()
-    while True:
-        limit = upper_bound(about_kth(keys, count, needed, best.spare), metric)
-        if needed >= best.k:
-            return limit
-        spared = rows = 0
-        for first in range(0, count, LANES):
-            chosen = at_most(load(address(keys, first)), limit) & first_bits(min(count - first, LANES))
-            while chosen:
-                entry, chosen = first + lowest_bit(chosen), chosen & (chosen - 1)
-                position = best.locations[entry] & POSITION if start == LISTED else start + entry
-                spared, rows = spared + 1, rows + rows_between(tree, position, position + 1)
-        if rows >= best.k or spared == count:
-            return limit if rows >= best.k else math.inf
-        needed = min(count, spared + 1 + spared // 4)
 
 
 @inline

@@ -14,7 +14,7 @@ from .. import blocks
 from ..base import Index
 from ..matches import NEIGHBOUR_BYTES, Matches
 from .layout import LANES, scratch_size
-from .machinery.loader import kernels
+from .loader import kernels
 from .packed import PackedTree, query_cost
 
 

@@ -17,7 +17,7 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from ..layout import LANES
+from . import LANES
 from .jit import emit, inline, intrinsic, locate
 
 INT32, INT64 = ir.IntType(32), ir.IntType(64)

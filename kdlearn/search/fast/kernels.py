@@ -12,16 +12,15 @@ import numpy as np
 from numba import boolean, float64, from_dtype, int32, intp, types
 from numba.core import event
 
-from ....progress import is_quiet
-from .. import build, duplicates, metric, query
-from ..layout import NODE, HashTable, Tree
-from .jit import CHECKED, OPTIONS, Pointer, njit
+from ...progress import is_quiet
+from . import build, duplicates, metric, query
+from .layout import NODE, Tree
+from .machinery.jit import CHECKED, OPTIONS, Pointer, njit
 
 _floats, _intps, _int32s = Pointer(float64), Pointer(intp), Pointer(int32)
 _tree = types.NamedTuple(
     [Pointer(from_dtype(NODE)), _floats, _int32s, _floats, _int32s, _int32s, intp, intp, boolean], Tree
 )
-_hash_table = types.NamedTuple([_floats, _int32s, _int32s], HashTable)
 
 SIGNATURES: dict[Any, tuple[Any, ...]] = {
     duplicates.chain_equal: (_floats, intp, _int32s, _int32s, _int32s, _int32s),
@@ -30,10 +29,8 @@ SIGNATURES: dict[Any, tuple[Any, ...]] = {
     metric.measure_pairs: (_floats, _intps, _floats, _intps, intp, _floats),
     query.tree_order: (_tree, _floats, _intps, _intps, _int32s, _int32s),
     query.count: (_tree, _intps, _intps, float64, float64, _floats, _intps, _intps),
-    query.nearest: (
-        _tree, _hash_table, _intps, _intps, float64, float64, _intps, _floats, _floats, _intps, _floats
-    ),
-}  # fmt: skip
+    query.nearest: (_tree, _intps, _intps, float64, float64, _intps, _floats, _floats, _intps, _floats),
+}
 
 
 def compile_all(tag: str) -> SimpleNamespace:

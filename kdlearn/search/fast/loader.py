@@ -7,13 +7,10 @@ import zlib
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
-from math import inf
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-State = Literal["loaded", "cached", "uncompiled", "unavailable"]
-
-_FAST = Path(__file__).parents[1]
+_FAST = Path(__file__).parent
 # The kernels, or the exception that stopped them, once the loading has ended.
 _outcome: Any = None
 _loading = threading.Lock()
@@ -46,23 +43,22 @@ def is_loaded() -> bool:
     return _outcome is not None and not isinstance(_outcome, Exception)
 
 
-def worth_loading(gain: float) -> bool:
-    """Whether to wait for the kernels, for a job that they would shorten by this many nanoseconds.
+def load_to_gain(gain: float) -> bool:
+    """`load`, if a job that the kernels would shorten by this many nanoseconds is worth the wait.
 
-    It is less than the wait, because one large job is seldom the last.
+    The gain may be less than the wait, because one large job is seldom the last.
     """
-    least = {"loaded": 0, "cached": 4e7, "uncompiled": 2e9, "unavailable": inf}
-    return gain > least["cached"] and gain > least[state()]  # The first test spares a look at the disk.
+    return gain > 2e8 and (gain > 2e9 or is_cached()) and load()
 
 
-def state() -> State:
-    """How far the kernels are from being ready."""
+def is_cached() -> bool:
+    """Whether `load` has no compiling to do."""
     if _outcome is not None:
-        return "loaded" if is_loaded() else "unavailable"
+        return True
     last_compiled = f"query.nearest_{_fingerprint()}*.nbc"
     chosen = os.environ.get("NUMBA_CACHE_DIR")
     files = Path(chosen).glob(f"*/{last_compiled}") if chosen else _FAST.glob(f"__pycache__/{last_compiled}")
-    return "cached" if any(files) else "uncompiled"
+    return any(files)
 
 
 def _load() -> None:
@@ -72,31 +68,20 @@ def _load() -> None:
             try:
                 from .kernels import compile_all
 
-                _remove_stale_files()
                 _outcome = compile_all(_fingerprint())
             except Exception as error:
                 _outcome = error
 
 
-def _sources() -> list[Path]:
-    """Every file whose code or constants are compiled in. numba alone watches only a kernel's own file."""
-    return [*sorted(_FAST.rglob("*.py")), _FAST.parents[1] / "distances.py"]
-
-
 @cache
 def _fingerprint() -> str:
-    """A tag for the names of the cache files, which changes with Python, numba and the sources."""
-    files = _sources()
+    """A tag for the names of the cache files, which changes with Python, numba and the sources.
+
+    numba alone watches only a kernel's own file, and not the helpers and constants that are compiled in.
+    """
+    files = [*sorted(_FAST.rglob("*.py")), _FAST.parents[1] / "distances.py"]
     with suppress(ImportError, ValueError):  # `load` reports a numba that cannot be imported.
         if (numba := find_spec("numba")) and numba.origin:
             files.append(Path(numba.origin))
     stamps = [sys.version, *(file.stat().st_mtime_ns for file in files)]
     return f"{zlib.crc32(repr(stamps).encode()):08x}"
-
-
-def _remove_stale_files() -> None:
-    changed = max(source.stat().st_mtime for source in _sources())
-    for file in _FAST.glob("__pycache__/*.nb[ci]"):
-        with suppress(OSError):  # Another process may be first, or the folder may be read-only.
-            if _fingerprint() not in file.name and file.stat().st_mtime < changed:
-                file.unlink()
