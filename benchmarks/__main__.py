@@ -5,11 +5,24 @@ import os
 import platform
 import sys
 from importlib import import_module
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 
-GROUPS = ("trees", "radius", "estimators", "losses", "plain", "growth", "changes", "frames", "tables")
-LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn", "pykdtree", "napf")
+from .timing import summarise
+
+GROUPS = (
+    "trees",
+    "radius",
+    "estimators",
+    "selection",
+    "scripts",
+    "plain",
+    "growth",
+    "changes",
+    "frames",
+    "tables",
+)
+LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn", "pykdtree", "napf", "scikit-learn-intelex")
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 
 
@@ -18,7 +31,7 @@ def main() -> None:
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)}; all if none")
     size = parser.add_mutually_exclusive_group()
     size.add_argument("--quick", action="store_true", help="a few rows from each group")
-    size.add_argument("--write", action="store_true", help="also put the figures into docs/speed.md")
+    size.add_argument("--write", action="store_true", help="also put a summary into docs/speed.md")
     options = parser.parse_args()
     if unknown := set(options.groups) - set(GROUPS):
         parser.error(f"no group is called {min(unknown)}. Choose from {', '.join(GROUPS)}.")
@@ -28,28 +41,30 @@ def main() -> None:
     os.environ["KDLEARN_QUIET"] = "1"
     sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
     import_module("kdlearn.search.auto").warm_up()
-    publish("machine", machine(), options.write)
+    print(machine(), end="\n\n")
+    if options.write:
+        write("machine", machine())
     for group in options.groups or GROUPS:
-        tables = import_module(f"benchmarks.{group}").run(options.quick)
-        publish(group, "\n\n".join(map(str, tables)), options.write)
+        tables = []
+        for table in import_module(f"benchmarks.{group}").run(options.quick):
+            print(table, end="\n\n")
+            tables.append(table)
+        if options.write:
+            write(group, "\n\n".join(map(str, summarise(tables))))
 
 
 def machine() -> str:
     processor = import_module("llvmlite.binding").get_host_cpu_name()
-    libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
+    libraries = ", ".join(f"{name} {one.version}" for name in LIBRARIES for one in distributions(name=name))
     system = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores ({processor})"
     return f"Measured on {system}, with Python {platform.python_version()}, {libraries}."
 
 
-def publish(name: str, text: str, write: bool) -> None:
-    """Print the text, and if asked put it between the page's <!-- name --> and the next <!-- end -->."""
-    print(text, end="\n\n")
-    if write:
-        marker = f"<!-- {name} -->\n"
-        before, after = PAGE.read_text(encoding="utf-8").split(marker)
-        PAGE.write_text(
-            f"{before}{marker}\n{text}\n\n{after[after.index('<!-- end -->') :]}", encoding="utf-8"
-        )
+def write(name: str, text: str) -> None:
+    """Put the text between the page's <!-- name --> and the next <!-- end -->."""
+    marker = f"<!-- {name} -->\n"
+    before, after = PAGE.read_text(encoding="utf-8").split(marker)
+    PAGE.write_text(f"{before}{marker}\n{text}\n\n{after[after.index('<!-- end -->') :]}", encoding="utf-8")
 
 
 main()

@@ -32,8 +32,8 @@ FULL = [
 
 def run(quick: bool) -> Iterator[Table]:
     header = ["Data", "Points", "d", "Queries", "Found by each", "p"]
-    listing = Comparison("FastKDTree.query_radius (SciPy gives rows only, with no distances)", header)
-    counting = Comparison("FastKDTree.count_radius", header)
+    listing = Comparison("`query_radius`", header)
+    counting = Comparison("`count_radius`", header)
     for kind, n, d, m, k, p in QUICK if quick else FULL:
         points, batches = sample_batches(kind, n, d, m)
         queries = np.vstack(batches)

@@ -15,10 +15,8 @@ def _one_hot(x, rng, levels):
     return np.eye(levels)[rng.integers(levels, size=(len(x), columns))].reshape(len(x), -1)
 
 
-# Each takes normal numbers, and leaves them clean or spoils them as real tables are spoilt.
+# Each takes normal numbers, and spoils them as real tables are spoilt.
 DIRTY = {
-    "normal": lambda x, rng: x,
-    "float32": lambda x, rng: x.astype(np.float32),
     "coded column": lambda x, rng: np.column_stack([rng.choice([1000, 2000, 5000], len(x)), x[:, 1:]]),
     "unscaled column": lambda x, rng: np.column_stack([1e4 * np.exp(x[:, 0]), x[:, 1:]]),
     "sentinels": lambda x, rng: np.where(_some(x, rng, 0.3) & (np.arange(x.shape[1]) == 1), -9999, x),
@@ -56,6 +54,8 @@ def sample(kind: str, n: int, d: int, m: int) -> tuple[Floats, Floats]:
         both = 1000 + rng.random((n + m, d))
     elif kind == "surface":  # Four dimensions, curved through d.
         both = np.sin(rng.random((n + m, 4)) @ rng.normal(size=(4, d)))
+    elif kind in ("normal", "float32"):
+        both = rng.normal(size=(n + m, d)).astype(np.float32 if kind == "float32" else np.float64)
     elif kind in DIRTY:
         both = DIRTY[kind](rng.normal(size=(n + m, d)), rng)
     else:

@@ -1,6 +1,7 @@
 """Timing rivals against each other, and tables of the results. Each group's `run(quick)` yields `Table`s."""
 
 import math
+import statistics
 import time
 import tracemalloc
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -105,6 +106,24 @@ class Comparison(Table):
         self.ratios.append(times[peer] / times[ours])
         self.rows.append([*cells, duration(times[ours]), peer, duration(times[peer]), ratio(self.ratios[-1])])
 
+    def mean(self) -> float:
+        return statistics.geometric_mean(self.ratios)
+
     def __str__(self) -> str:
-        mean = math.exp(sum(map(math.log, self.ratios)) / len(self.ratios))
-        return f"{super().__str__()}\n\nGeometric mean {ratio(mean)}; worst row {ratio(min(self.ratios))}."
+        ending = f"Geometric mean {ratio(self.mean())}; worst row {ratio(min(self.ratios))}."
+        return f"{super().__str__()}\n\n{ending}"
+
+
+def summarise(tables: Sequence[Table]) -> list[Table]:
+    """The tables for the page. Of a long comparison only its mean, its worst row and its losses are kept."""
+    long = [table for table in tables if isinstance(table, Comparison) and len(table.rows) > 6]
+    means = Table("Times as fast as the fastest peer", ["Job", "Rows run", "Geometric mean", "Worst", "Best"])
+    worst = Table("The worst row of each job, and every row that loses", ["Job", "Row", "Peer", "Ratio"])
+    for table in long:
+        figures = table.mean(), min(table.ratios), max(table.ratios)
+        means.rows.append([table.title, len(table.rows), *map(ratio, figures)])
+        for value, (*cells, _, peer, _, shown) in zip(table.ratios, table.rows, strict=True):
+            if value < 1 or value == min(table.ratios):
+                named = (f"{name}: {cell}" for name, cell in zip(table.header, cells, strict=False) if cell)
+                worst.rows.append([table.title, "; ".join(named), peer, shown])
+    return ([means, worst] if long else []) + [table for table in tables if table not in long]

@@ -55,6 +55,10 @@ FULL = [
     ("uniform", 10**5, 8, 10**4, 10, 2, 2),
     ("uniform", 10**6, 2, 10**6, 1, 2, 2),
     ("cities", 0, 2, 10**4, 100, 2, 2),
+    ("binary", 30_000, 16, 1000, 1, 2, 1),
+    ("sparse", 10**5, 16, 100, 10, 2, 1),
+    ("far queries", 50_000, 3, 1000, 5, 2, 1),
+    ("uniform", 300, 3, 100, 1, 2, 1),
 ]
 
 
@@ -63,10 +67,8 @@ def run(quick: bool) -> Iterator[Table]:
 
 
 def compare(rows) -> tuple[Comparison, Comparison]:
-    building = Comparison("FastKDTree: building", ["Data", "Points", "d", "Threads"])
-    querying = Comparison(
-        "FastKDTree: the k nearest", ["Data", "Points", "d", "Queries", "k", "p", "Threads"]
-    )
+    building = Comparison("Building", ["Data", "Points", "d", "Threads"])
+    querying = Comparison("`query`", ["Data", "Points", "d", "Queries", "k", "p", "Threads"])
     built = set()
     for kind, n, d, m, k, p, threads in rows:
         points, batches = sample_batches(kind, n, d, m)
