@@ -87,9 +87,11 @@ def _scopes(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
 
 
 def _altered(statement: ast.stmt) -> Iterator[str]:
-    """The `a` of each `a.b = ...` and `a[b] = ...`."""
+    """The `a` of each `a.b = ...` and `a[b] = ...`, and of `a := ...`, which symtable can miss."""
     for node in ast.walk(statement):
-        if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
+        if isinstance(node, ast.NamedExpr):
+            yield node.target.id
+        elif isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
             while isinstance(node, ast.Attribute | ast.Subscript):
                 node = node.value
             if isinstance(node, ast.Name):
