@@ -140,7 +140,7 @@ def search_explorer(
 
             def frame(step: int, query_x: float, query_y: float, k: int = 1, p: float = 2) -> Words:
                 moment, words = told().at(step)
-                steps.draw_in_plane(ax, boxes, moment)
+                steps.draw_in_plane(ax, boxes, texts, moment)
                 steps.draw_in_diagram(diagram, moment)
                 return replace(words, legend=words.legend or steps.entries(mid_search=True))
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from ..plot import style
 from ..plot.figure import DPI, Picture, encode, image_html
-from ..plot.lettering import Lettering
+from ..plot.lettering import letter
 
 FOLDS = 5
 LINE_HEIGHT = 19
@@ -103,7 +103,7 @@ class Words:
         # Spare lines keep the picture's size from changing with the words.
         ax = _strip(width, LINE_HEIGHT * (max(len(lines), 5 if self.sentence else 3) + 0.5), scale)
         for number, line in enumerate(lines, 1):
-            ax.add_artist(Lettering(12, LINE_HEIGHT * number, line, 10, style.INK))
+            letter(ax, (0, LINE_HEIGHT * number), line, 10, shift=(9, 3))
         legend = [*((count.name, count.look) for count in counts if count.look), *self.legend]
         key = tuple((name, tuple(look.items())) for name, look in legend)
         return np.vstack([_pixels(ax), pixels, _legend_pixels(key, width, scale)])

@@ -82,7 +82,7 @@ def k_scores(
     if result.task == "classification":
         ax.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
         ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0 if np.ptp(ax.get_ylim()) > 0.06 else 1))
-    describe(ax, f"{ax.get_label()} The best k is {result.best_k}.")
+    describe(ax, ax.get_label(), f"The best k is {result.best_k}")
     ring = style.marker("o", "none", 12, mec=style.INK, mew=1.3)
     style.mark(ax, (result.best_k, scores[ks == result.best_k][0]), ring, gid="best", clip_on=False)
     style.legend(ax, [*_line_entries(lines, len(ks)), (f"best: k = {result.best_k}", ring)])
@@ -104,10 +104,7 @@ def _draw_lines(
     ax.set_axisbelow(True)
     for name, look in _line_entries(series, len(xs)):
         ax.plot(xs, series[name], **look)
-    describe(
-        ax,
-        " ".join(["A line chart.", *(_line_text(name, xs, np.asarray(ys)) for name, ys in series.items())]),
-    )
+    describe(ax, "A line chart", *(_line_text(name, xs, np.asarray(ys)) for name, ys in series.items()))
     if logx:
         ax.set_xscale("log")
         _plain_log_ticks(ax.xaxis)
@@ -232,11 +229,8 @@ def folds(
     ax.set(yticks=down[:-1] + 0.5, ylim=(down[-1], down[0]))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     ax.spines[:].set_visible(False)
-    describe(
-        ax,
-        f"A strip of {row_count} rows for each of {len(marked)} rounds. Rows held out in each: "
-        f"{plane.listed(marked.sum(axis=1))}.",
-    )
+    sizes = " or ".join(map(str, np.unique(marked.sum(axis=1))))
+    describe(ax, f"A strip for each of {len(marked)} rounds. Each holds out {sizes} of the {row_count} rows")
     swatches = [style.marker("s", colour, 13) for colour in colours]
     style.legend(ax, list(zip(("stored, to vote", "held out, to score"), swatches, strict=True)))
     return ax

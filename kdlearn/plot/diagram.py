@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.transforms import ScaledTranslation
 
 from ..search.textbook.node import Node, preorder
 from ..search.textbook.text import axis_name
 from ..search.textbook.tree import KDTree
 from . import plane, style
 from .figure import axes_for, describe
-from .lettering import Lettering, width_of
+from .lettering import letter, width_of
 from .trees import (
     HALO,
     MAX_NAMED_NODES,
@@ -30,6 +29,7 @@ from .trees import (
 
 __all__ = ["tree"]
 
+RING = 14  # The radius of the ring round a node, in points.
 POINTED = style.marker("o", "none", 18, mec=style.PURPLE, mew=2.2, zorder=9, clip_on=False)
 
 
@@ -75,14 +75,17 @@ class Diagram:
         self.parents = {child: node for node in self.nodes for child in children(node)}
         self.height = max(depths.values(), default=-1) + 1
         levels = max(self.height, 3)
+        tall = ax.get_position(original=True).height * ax.figure.bbox.height * 72 / ax.figure.dpi
+        # However close the levels are, the root and the lowest leaf have room for a ring.
+        margin = max(tall / levels / 2, min(RING, tall / 4))
+        level = (tall - 2 * margin) / (levels - 1)
         ax.set_axis_off()
-        ax.set(xlim=(-1, len(tree)), ylim=(0.55 - levels, 0.45))
+        ax.set(xlim=(-1, len(tree)), ylim=(1 - levels - margin / level, margin / level))
         # Two nodes on one level are at least two places apart, with an ancestor between them.
         room = 2 * 0.92 * style.width_in_points(ax) / (len(tree) + 1)
-        level = ax.get_position(original=True).height * ax.figure.bbox.height * 72 / ax.figure.dpi / levels
         named = self.nodes if len(tree) <= MAX_NAMED_NODES else []
         widest = max((width_of(texts[node], 1) for node in named), default=math.inf)
-        self.font_size = min(10, room / (max(widest, 1) + 1), level / 1.6)
+        self.font_size = min(10, room / (max(widest, 1) + 1), level / 1.8)
         self.has_text = self.font_size >= 6
         self.has_axis_names = self.has_text and len(names) > 1 and level >= 3.2 * self.font_size
         self.dot_size = float(np.clip(room * 0.7, 2.5, 9))
@@ -106,7 +109,8 @@ class Diagram:
     def shape(self, nodes: Sequence[Node]) -> str:
         """The tree in words, with the children of the first few of `nodes`."""
         families = [
-            f"{self.texts[node]} splits on {self.names[node.axis]}, with "
+            self.texts[node]
+            + (f" splits on {self.names[node.axis]}, with " if len(self.names) > 1 else " has ")
             + " and ".join(
                 f"{self.texts[child] if child else 'nothing'} on its {side}"
                 for side, child in (("left", node.left), ("right", node.right))
@@ -149,10 +153,8 @@ class Diagram:
 
     def head(self, title: str) -> None:
         """Write a title that can change from frame to frame."""
-        self.ax.add_artist(
-            Lettering(0.5, 1.01, title, 10, style.MUTED, ha="center", transform=self.ax.transAxes)
-        )
-        describe(self.ax, f"{title}. {self.ax.get_label()}")
+        letter(self.ax, (0.5, 1), title, 10, style.MUTED, shift=(0, 6), transform=self.ax.transAxes)
+        describe(self.ax, title, self.ax.get_label())
 
     def point_out(self, row: int) -> None:
         """Outline the node of a row, if the tree has one."""
@@ -172,33 +174,17 @@ class Diagram:
 
     def name_axes(self, nodes: Collection[Node], colour: str) -> None:
         """Write under each branching node which axis it splits on."""
-        below = ScaledTranslation(0, -self.font_size * 2.1 / 72, self.ax.figure.dpi_scale_trans)
         for node in nodes:
             if self.has_axis_names and node.size > 1:
-                name = style.shorten(self.names[node.axis], 12)
-                place: dict[str, Any] = {
-                    "ha": "center",
-                    "va": "center",
-                    "transform": self.ax.transData + below,
-                }
-                self.ax.add_artist(Lettering(*self.places[node], name, self.font_size * 0.9, colour, **place))
+                name, below = style.shorten(self.names[node.axis], 12), (0, -self.font_size * 2.1)
+                letter(self.ax, self.places[node], name, self.font_size * 0.9, colour, shift=below)
 
     def _tag(self, node: Node, colour: str) -> None:
         """Write a dot's name beside it, towards the middle of the picture."""
-        x, y = self.places[node]
-        side = 1 if x < len(self.nodes) / 2 else -1
-        beside = self.ax.transData + ScaledTranslation(side * 12 / 72, 0, self.ax.figure.dpi_scale_trans)
+        side = 1 if self.places[node][0] < len(self.nodes) / 2 else -1
         box = {"boxstyle": "round,pad=0.25", "fc": "white", "ec": colour}
-        place: dict[str, Any] = {
-            "ha": "left" if side > 0 else "right",
-            "va": "center",
-            "transform": beside,
-            "bbox": box,
-        }
-        self.ax.add_artist(Lettering(x, y, self.texts[node], 9, style.INK, **place))
+        letter(self.ax, self.places[node], self.texts[node], 9, shift=(side * 12, 0), bbox=box)
 
     def _plate(self, node: Node, ink: str, pad: float, box: dict[str, Any]) -> Any:
         box = {"boxstyle": f"round,pad={pad},rounding_size={pad + 0.35}", "lw": 1.2, **box}
-        x, y = self.places[node]
-        plate = Lettering(x, y, self.texts[node], self.font_size, ink, ha="center", va="center", bbox=box)
-        return self.ax.add_artist(plate)
+        return letter(self.ax, self.places[node], self.texts[node], self.font_size, ink, bbox=box)

@@ -4,7 +4,7 @@ import base64
 import io
 import math
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import Any
@@ -42,10 +42,6 @@ class Picture(Figure):
     def description(self) -> str:
         """What the picture shows, for a reader who cannot see it."""
         return description_of(self.axes)
-
-    def html(self) -> str:
-        """The picture and its description, as an HTML image."""
-        return image_html(self.png(), self.description())
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
@@ -89,20 +85,26 @@ def axes_for(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
     return ax or panels(1, size=size)[0]
 
 
-def describe(ax: Axes, description: str) -> None:
+def describe(ax: Axes, *sentences: object) -> None:
     """Say what an Axes shows. Its title and the names of its axes are added when the picture is shown."""
-    ax.set_label(description)
+    ax.set_label(_prose(sentences))
 
 
 def description_of(axes: Sequence[Axes]) -> str:
-    """What some Axes show, one after another."""
+    """What some Axes show, one after another. A line that the caller added goes by its `label`."""
     sentences = []
     for number, ax in enumerate(axes, 1):
-        names = {"Across": ax.get_xlabel(), "Up": ax.get_ylabel()}
+        names = {"Also drawn": ", ".join(ax.get_legend_handles_labels()[1])}
+        if ax.name != "3d":
+            names |= {"Across": ax.get_xlabel(), "Up": ax.get_ylabel()}
         sentences += [f"Panel {number} of {len(axes)}"] * (len(axes) > 1)
         sentences += [ax.get_title(), str(ax.get_label())]
         sentences += [f"{way}: {name}" for way, name in names.items() if name]
-    return " ".join(text if text[-1] in ".?" else f"{text}." for text in sentences if text) or "A picture."
+    return _prose(sentences) or "A picture."
+
+
+def _prose(sentences: Iterable[object]) -> str:
+    return " ".join(text if text[-1] in ".?" else f"{text}." for text in map(str, sentences) if text)
 
 
 def image_html(picture: bytes, description: str, width: int | None = None) -> str:

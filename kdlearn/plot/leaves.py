@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ..validation import Floats, check_choice, check_count
 from . import plane, style
 from .figure import axes_for, describe
+from .metrics import ball_outline
 from .trees import fill_boxes
 
 __all__ = ["buckets"]
@@ -98,10 +99,7 @@ def draw_search(ax: Axes, root: Bucket, query: Floats, test: str) -> str:
     measured = np.vstack([leaf.points for leaf in opened])
     fill_boxes(ax, _outlines(opened, test), fc=(style.BLUE, 0.13), ec=style.BLUE, lw=0.9, gid="opened")
     style.mark(ax, measured, MEASURED, zorder=5, gid="measured")
-    angles = np.linspace(0, 2 * np.pi, 120)
-    style.mark(
-        ax, query + reach * np.column_stack([np.cos(angles), np.sin(angles)]), BALL, zorder=6, gid="ball"
-    )
+    style.mark(ax, ball_outline(query, reach, 2), BALL, zorder=6, gid="ball")
     style.mark(ax, query, plane.QUERY, gid="query")
     counts = (
         f"{len(opened):,} of {len(root.leaves()):,} buckets, {len(measured):,} of {len(root.points):,} points"

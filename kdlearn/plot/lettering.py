@@ -9,13 +9,15 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, ScaledTranslation
 
 from ..validation import Floats
 from . import style
@@ -25,18 +27,33 @@ from .figure import no_font_warnings
 MIDDLE = 0.33
 
 
-class Lettering(Text):
-    """One level line of text. Of Text's options it heeds `ha`, `bbox`, and a `va` of baseline or center."""
+def letter(
+    ax: Axes,
+    place: Any,
+    text: str,
+    size: float,
+    colour: str = style.INK,
+    *,
+    shift: Any = (0, 0),
+    **more: Any,
+) -> Artist:
+    """Write one line at a place, or a `shift` in points from it. Text shifted sideways runs away from it."""
+    offset = ScaledTranslation(shift[0] / 72, shift[1] / 72, ax.figure.dpi_scale_trans)
+    more["transform"] = more.get("transform", ax.transData) + offset
+    more["ha"] = "left" if shift[0] > 0 else "right" if shift[0] < 0 else "center"
+    look = style.text_style(size, colour)
+    return ax.add_artist(Lettering(place[0], place[1], text, va="center", zorder=8, **look, **more))
 
-    def __init__(self, x: float, y: float, text: str, size: float, colour: str, **more: Any) -> None:
-        super().__init__(x, y, text, **{"zorder": 8, **style.text_style(size, colour), **more})
+
+class Lettering(Text):
+    """One level line of text, centred on its height. Of Text's options it heeds `ha` and `bbox`."""
 
     def draw(self, renderer: RendererBase) -> None:
         outline, width = _line(self.get_text())
         scale = float(np.asarray(renderer.points_to_pixels(float(self.get_fontsize()))))
         x, y = self.get_transform().transform(self.get_position())
         x -= scale * width * {"left": 0, "center": 0.5, "right": 1}[self.get_horizontalalignment()]
-        y -= scale * MIDDLE * (self.get_verticalalignment() == "center")
+        y -= scale * MIDDLE
         place = Affine2D().scale(scale).translate(x, round(y))
         if box := self.get_bbox_patch():
             box.set_bounds(min(0, (width - 1) / 2), MIDDLE - 0.5, max(width, 1), 1)

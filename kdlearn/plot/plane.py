@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike, NDArray
 
 from ..search.textbook.text import point_text
@@ -22,10 +21,11 @@ from ..validation import (
     column_names,
 )
 from . import style
-from .lettering import Lettering, width_of
+from .lettering import letter, width_of
 
 MAX_POINTS = 20_000
 MAX_LABELS = 100
+MAX_LISTED = 8
 QUERY = style.marker("*", style.INK, 14, zorder=7.6, clip_on=False)
 
 
@@ -49,13 +49,9 @@ class Classes:
         return Classes(self.names, np.asarray(codes), self.looks)
 
     def summary(self, points: Floats) -> str:
-        """How many points each class has, and about where they lie."""
+        """How many points each class has, and where they lie."""
         members = [(name, points[self.codes == code]) for code, name in enumerate(self.names)]
-        return listed(
-            f"{style.shorten(name)}, {counted(len(own), 'point')} around {place_text(own.mean(axis=0), 3)}"
-            for name, own in members
-            if len(own)
-        )
+        return listed(f"{style.shorten(name)}, {whereabouts(own)}" for name, own in members if len(own))
 
     def entries(self) -> list[tuple[object, Any]]:
         """The classes' part of a legend."""
@@ -142,6 +138,13 @@ def place_text(point: ArrayLike, digits: int = 6) -> str:
     return point_text(tuple(float(f"{value:.{digits}g}") for value in np.ravel(point)))
 
 
+def whereabouts(points: Floats) -> str:
+    """How many points there are, and the place of each, or of their middle if they are many."""
+    if len(points) > MAX_LISTED:
+        return f"{counted(len(points), 'point')} around {place_text(points.mean(axis=0), 3)}"
+    return f"{counted(len(points), 'point')} at {', '.join(place_text(point, 4) for point in points)}"
+
+
 def counted(count: int, noun: str) -> str:
     """A number of things: 1 point, 2 points."""
     return f"{count:,} {noun}{'s' * int(count != 1)}"
@@ -220,7 +223,4 @@ def label_points(ax: Axes, points: Floats, labels: Sequence[str], avoid: ArrayLi
         best = ((np.minimum(gaps, 0) * radii**2).sum(axis=1) - 50 * outside).argmax()
         taken = np.vstack([taken, centres[best] + np.outer([-0.6, 0, 0.6], [half[0], 0])])
         radii = np.append(radii, [6.0] * 3)
-        right, up = corners[best]
-        shift = ScaledTranslation(right * 7 / 72, up * 10 / 72, ax.figure.dpi_scale_trans)
-        place: dict[str, Any] = {"ha": "left" if right > 0 else "right", "transform": ax.transData + shift}
-        ax.add_artist(Lettering(points[row, 0], points[row, 1], label, 9, style.INK, va="center", **place))
+        letter(ax, points[row], label, 9, shift=corners[best] * (7, 10))

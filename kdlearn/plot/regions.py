@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch, Polygon
 from matplotlib.path import Path
 from numpy.typing import ArrayLike, NDArray
+from scipy import ndimage
 from scipy.spatial import Voronoi
 
 from ..distances import lp_distance
@@ -137,10 +138,8 @@ def draw_regions(ax: Axes, box: Floats, on_grid: Rows, classes: plane.Classes, p
             paint = {"fc": style.tint(look["mfc"], 0.19), "ec": style.tint(style.MUTED, 0.75), "lw": 0.6}
             region = PathPatch(Path(corners, moves), **paint, joinstyle="round", snap=False, zorder=0.5)
             ax.add_artist(region).set_gid(f"region {code}")
-            outlines = plane.counted(int(np.sum(moves == Path.MOVETO)), "border")
-            shares.append(
-                f"{style.shorten(classes.names[code])} wins {np.mean(on_grid == code):.0%}, with {outlines}"
-            )
+            name, pieces = style.shorten(classes.names[code]), ndimage.label(table == code)[1]
+            shares.append(f"{name} wins {np.mean(on_grid == code):.0%}, in {plane.counted(pieces, 'piece')}")
     classes.draw(ax, points)
     describe(
         ax, f"Decision regions. Of the plane, {plane.listed(shares)}. The points: {classes.summary(points)}."

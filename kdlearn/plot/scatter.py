@@ -56,12 +56,13 @@ def points(
         entries.append(("query", plane.QUERY))
     plane.label_points(ax, table, texts, avoid=queries)
     low, high = (plane.place_text(corner, 3) for corner in (table.min(axis=0), table.max(axis=0)))
-    text = f"{plane.counted(len(table), 'point')} between {low} and {high}."
-    text += f" By class: {classes.summary(table)}." if classes else ""
+    named = [f"{text} at {plane.place_text(table[row], 4)}" for row, text in enumerate(texts) if text]
     describe(
         ax,
-        text
-        + f" A star marks the query: {plane.listed(map(plane.place_text, queries))}." * bool(len(queries)),
+        classes.summary(table) if classes else plane.whereabouts(table),
+        f"They lie between {low} and {high}",
+        f"Labelled: {plane.listed(named)}" if named else "",
+        f"A star marks the query: {plane.listed(map(plane.place_text, queries))}" if len(queries) else "",
     )
     style.legend(ax, entries)
     return ax
@@ -119,12 +120,16 @@ def draw_vote(
     votes = plane.listed(
         f"{style.shorten(name)} {count}" for name, count in zip(classes.names, tally, strict=True)
     )
+    nearest = (
+        f"{style.shorten(classes.names[classes.codes[row]])} at {plane.place_text(table[row], 4)}"
+        for row in rows
+    )
     describe(
         ax,
-        f"The query at {plane.place_text(query)} among {plane.counted(len(table), 'point')}, "
-        f"with a ball of radius "
-        f"{distances[-1]:.4g} round the nearest {k}. Votes: {votes}. The result: "
-        f"{outcome(classes, tally, winner)}.",
+        f"The query at {plane.place_text(query)} among {plane.counted(len(table), 'point')}",
+        f"A ball of radius {distances[-1]:.4g} holds the nearest {k}: {plane.listed(nearest, 5)}",
+        f"Votes: {votes}",
+        f"The result: {outcome(classes, tally, winner)}",
     )
     return tally, winner
 

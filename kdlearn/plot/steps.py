@@ -17,6 +17,7 @@ from .diagram import Diagram
 from .figure import axes_for, describe
 from .metrics import ball_outline, draw_ball
 from .trees import (
+    EVERYWHERE,
     HALO,
     LIT,
     Labels,
@@ -70,7 +71,7 @@ def search(
     ax = axes_for(ax)
     boxes = frame_tree(ax, nodes, texts, names, title, surroundings(centre, events, p))
     draw_planes(ax, boxes)
-    draw_in_plane(ax, boxes, moment)
+    draw_in_plane(ax, boxes, texts, moment)
     unstarted = [("query", plane.QUERY), ("not measured yet", hollow(8))]
     style.legend(ax, unstarted if step == 0 else entries(mid_search=step is not None))
     return ax
@@ -173,7 +174,7 @@ def draw_planes(ax: Axes, boxes: Mapping[Node, Floats]) -> None:
     draw_splits(ax, boxes, [node for node in boxes if node.size > 1], colors=style.RULE, lw=width)
 
 
-def draw_in_plane(ax: Axes, boxes: Mapping[Node, Floats], moment: Moment) -> None:
+def draw_in_plane(ax: Axes, boxes: Mapping[Node, Floats], texts: Mapping[Node, str], moment: Moment) -> None:
     """Draw the points, the ball, the pruned boxes, and the distance that is being compared."""
     size, event, query = plane.marker_size(len(boxes)) * 0.9, moment.event, moment.query
     fill_boxes(ax, [boxes[node] for node in moment.cut], gid="pruned boxes", **PRUNED_BOX)
@@ -184,7 +185,7 @@ def draw_in_plane(ax: Axes, boxes: Mapping[Node, Floats], moment: Moment) -> Non
     for state, look in looks(size).items():
         style.mark(ax, points_of(moment.states.get(state, [])), look, gid=state)
     style.mark(ax, query, plane.QUERY, ms=max(12, size * 1.7), mew=size / 8, gid="query")
-    held = [f"{plane.place_text(node.point)} at {distance:.4g}" for distance, node in moment.best]
+    held = [f"{texts[node]} at {distance:.4g}" for distance, node in moment.best]
     describe(
         ax,
         f"A search from {plane.place_text(query)} among {plane.counted(len(boxes), 'point')}, with "
@@ -240,14 +241,10 @@ def box_query(
     """The box of `tree.query_box(low, high)`, the points in it, the others visited, and the boxes pruned."""
     nodes, names = nodes_of(tree), plane.axis_names(names)
     texts, rows = names_of(nodes, labels), set(tree.query_box(low, high).tolist())
-    corners = np.array([low, high], dtype=float)
+    low, high = corners = np.array([low, high], dtype=float)
     # A box query visits just those nodes whose own boxes touch it.
-    unbounded = boxes_of(nodes, np.array([[-np.inf] * 2, [np.inf] * 2]))
-    visited = {
-        node
-        for node, own in unbounded.items()
-        if (own[0] <= corners[1]).all() and (corners[0] <= own[1]).all()
-    }
+    unbounded = boxes_of(nodes, EVERYWHERE)
+    visited = {node for node, own in unbounded.items() if ((own[0] <= high) & (low <= own[1])).all()}
     if title is None:
         title = f"{len(rows):,} in the box; {len(visited):,} of {len(nodes):,} visited"
 

@@ -23,6 +23,7 @@ LIT = (style.ORANGE, 0.13)
 HALO = style.marker("o", style.tint(style.ORANGE, 0.45), 20, mec=style.ORANGE, mew=1.5, zorder=3.5)
 MAX_NODES = 5_000
 MAX_NAMED_NODES = 31
+EVERYWHERE = np.array([(-np.inf, -np.inf), (np.inf, np.inf)])
 
 Labels = Sequence[object] | Mapping[int, object] | None
 
@@ -112,12 +113,25 @@ def draw_partition(
     if current:
         style.mark(ax, current.point, HALO, ms=max(12, size * 2), gid="current")
     cuts = [f"{'xy'[node.axis]} = {node.point[node.axis]:.4g}" for node in nodes[:done] if node.size > 1]
-    text = f"{plane.counted(len(nodes), 'point')} in the plane, "
-    text += f"divided in turn at {plane.listed(cuts, 7)}." if cuts else "not divided."
-    if shade:
-        low, high = (plane.place_text(corner, 3) for corner in boxes[shade])
-        text += f" The box of {plane.place_text(shade.point)} is shaded, from {low} to {high}."
-    describe(ax, text)
+    describe(
+        ax,
+        plane.whereabouts(points_of(nodes)),
+        f"The tree holds {done:,} of them" if done < len(nodes) else "",
+        f"The plane is divided in turn at {plane.listed(cuts, 7)}" if cuts else "The plane is not divided",
+        f"The box of {plane.place_text(shade.point)} is shaded: {_bounds(nodes, shade)}" if shade else "",
+    )
+
+
+def _bounds(nodes: Sequence[Node], node: Node) -> str:
+    """The sides of a node's box that planes make. The others are only the edges of the picture."""
+    box = boxes_of(nodes, EVERYWHERE)[node]
+    sides = [
+        f"{name} {word} {end:.4g}"
+        for name, ends in zip("xy", box.T, strict=True)
+        for word, end in zip(("from", "up to"), ends, strict=True)
+        if np.isfinite(end)
+    ]
+    return ", ".join(sides) or "the whole plane"
 
 
 def draw_splits(ax: Axes, boxes: Mapping[Node, Floats], nodes: Sequence[Node], **look: Any) -> None:
