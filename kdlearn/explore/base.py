@@ -183,8 +183,8 @@ class Explorer:
         return button
 
     def _receive(self, view: View, event: dict[str, Any], buffers: object) -> None:
-        try:
-            with self._changing():
+        with self._changing():
+            try:
                 if event["kind"] == "room":
                     self._fit(event["width"], event["density"])
                 elif event["kind"] == "typed":
@@ -192,14 +192,15 @@ class Explorer:
                     self._view.error = ""
                 else:
                     self._pointer.handle(event, self._panels)
-        finally:
-            view.send("done")  # The browser sends nothing more until it hears this, so no backlog can form.
+            finally:
+                # The browser may send one more event, which travels while this one is drawn.
+                view.send("next")
 
     def _fit(self, room: float, density: float) -> None:
         """Suit a panel's width on the screen. Letters keep their size in a narrow one, and grow in a wide."""
         width, height = self.size
         narrow = int(np.clip(room // 20 * 20, min(width, 260), width))
-        scale = np.clip(math.ceil(2 * density * room / narrow) / 2, 1.5, 4)
+        scale = np.clip(math.ceil(8 * density * room / narrow) / 8, 1.5, 4)
         pixels = np.array(
             [self._panels * int(narrow * scale), int(height * (narrow / width) ** 0.75 * scale)]
         )
@@ -240,8 +241,14 @@ class Explorer:
                     self._shown[panel] = pixels.view("<u4").copy()
                     self.pictures[panel] = encode(self._shown[panel].view(np.uint8), effort=1)
         words = {place: getattr(self.words, place) for place in ("above", "beside", "below")}
-        pictures = {"pictures": [*self.pictures], "descriptions": self.descriptions, "size": self.size}
-        self._view.frame = {**words, **pictures, **self._pointer.state()}
+        self._view.frame = {
+            "pictures": [*self.pictures],
+            "hashes": [str(hash(picture)) for picture in self.pictures],
+            "descriptions": self.descriptions,
+            "size": self.size,
+            **words,
+            **self._pointer.state(),
+        }
 
     def _draw_from(self, function: Frame | None) -> None:
         if self._layers:

@@ -94,6 +94,8 @@ class StopSlider(widgets.SelectionSlider):
                     self._is_adding_a_stop, position = True, self.index + (value < self.value)
                     self.options = _stops([value, *stops])
                     self.index, self._is_adding_a_stop = position, False
+                    # The browser lengthens its slider only if it gets the stops apart from the position.
+                    self.send_state("_options_labels")
                     self.value = value
         super().__setattr__(name, value)
 
@@ -155,7 +157,7 @@ class Stepper:
         self.play = widgets.Play(value=0, max=last, interval=pace, show_repeat=False, tooltip="Play")
         widgets.link((self.step, "value"), (self.play, "value"))
         self.controls = {"step": self.step, "play": self.play}
-        self.row = [self.step, self._button("Back", -1), self._button("Next", 1), self.play]
+        self.row = [self.step, widgets.HBox([self._button("Back", -1), self._button("Next", 1), self.play])]
 
     def follow(self, controls: Iterable[Any], last: Callable[[], int]) -> None:
         """Count the steps again when a control changes. A slider that was at the end stays at the end.

@@ -125,9 +125,8 @@ def poll(
     on_grid, on_points = predict_grid(points, codes, places, ks, p, weights, standardize)
     folds, held_out = min(FOLDS, len(points)), {}
     if scored := [each for each in ks if each <= len(points) - math.ceil(len(points) / folds)]:
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # A worked example has fewer rows in a class than folds.
+        # A worked example has fewer rows in a class than folds.
+        with warnings.catch_warnings(action="ignore"):
             result = select_k(
                 points, codes, ks=scored, cv=folds, p=p, weights=weights, standardize=standardize
             )

@@ -6,12 +6,12 @@ const DRAG_PIXELS = 3;
 const PAGE = `
   <div class="kd-error" role="alert"></div>
   <div class="kd-above" role="status"></div>
-  <div class="kd-middle"><div class="kd-panels"></div><div class="kd-beside"></div></div>
+  <div class="kd-middle"><div class="kd-panels"></div><div class="kd-beside" aria-live="polite"></div></div>
   <div class="kd-below"></div>
   <div class="kd-hint" aria-live="polite"></div>
   <details><summary>The edited points, as Python</summary><code></code></details>`;
 
-// One event is with Python at a time. Of the moves that wait meanwhile, only the last is kept.
+// Python asks for one event at a time. Of the moves that wait meanwhile, only the last is kept.
 function mailbox(model, signal) {
   const waiting = [];
   let isBusy = false;
@@ -114,6 +114,10 @@ function adoptControls(root, send, signal) {
   const focusHandle = ({ target }) => target.closest(".slider-container")?.querySelector(".noUi-handle").focus();
   root.addEventListener("click", focusHandle, { capture: true, signal });
 
+  // What is typed replaces a slider's number.
+  const selectNumber = ({ target }) => target.matches(".widget-readout") && getSelection().selectAllChildren(target);
+  for (const kind of ["focusin", "click"]) root.addEventListener(kind, selectNumber, { signal });
+
   // A slider with stops lets its number be typed over, but ipywidgets does nothing with what is typed.
   let before;
   const isTyped = ({ target }) => target.matches(".kd-stops .widget-readout");
@@ -155,9 +159,10 @@ function render({ model, el }) {
   function show() {
     const frame = model.get("frame");
     images.forEach((image, index) => {
+      image.alt = frame.descriptions[index];
+      if (frame.hashes[index] === shown.hashes?.[index]) return;
       URL.revokeObjectURL(image.src);
       image.src = URL.createObjectURL(new Blob([frame.pictures[index]], { type: "image/png" }));
-      image.alt = frame.descriptions[index];
     });
     // The words never give back room, so that the picture stays put from step to step.
     part("above").style.minHeight = `${part("above").offsetHeight}px`;

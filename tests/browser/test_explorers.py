@@ -128,10 +128,14 @@ class TestRunning:
             ("dd", "Enter", "must be a number", "2.41"),
             ("2.4", "Tab", "p = 2.4: (5, 1)", "2.4"),
         ]:
-            number.fill(typed)
+            number.click()
+            page.keyboard.type(typed)
             page.keyboard.press(key)
             balls.get_by_text(said).wait_for()
             number.get_by_text(reads, exact=True).wait_for()
+        # The two new stops have not pushed the last one off the slider.
+        balls.get_by_role("slider", name="p", exact=True).press("End")
+        balls.get_by_text("p = ∞: (4, 4)").wait_for()
 
     def test_a_clicked_slider_keeps_its_keys_and_a_step_is_announced(self, lab, page, show):
         building = show("building")

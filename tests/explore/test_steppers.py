@@ -113,7 +113,7 @@ def test_the_last_step_stays_last_and_right_as_the_question_changes():
 
 def test_play_and_the_buttons_move_the_step():
     explorer = kd.explore.search_steps(SIX, (3, 4.5))
-    _, back, forward, play = explorer.widget.children[0].children
+    back, forward, play = explorer.widget.children[0].children[1].children
     play.value = 4
     assert "Push (4, 7)" in explorer.texts
     forward.click()
