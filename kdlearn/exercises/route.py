@@ -102,6 +102,19 @@ class Route:
                     found[node] = reach
         return found
 
+    @cached_property
+    def risked(self) -> list[Node]:
+        """The top of each subtree that was never looked at, though its cell is within reach of the answer."""
+        seen, reach = {*self.entered, *map(self.by_row.get, self.visits.rows)}, self.reach(self.returned)
+        tops = (node for node, parent in self.parent.items() if parent in seen and node not in seen)
+        return [top for top in tops if is_nearer(self._cell_distance(top), reach)]
+
+    def _cell_distance(self, node: Node) -> float:
+        gaps = [0.0] * len(self.query)
+        for crossed in (self.parent[step] for step in self.path(node) if self.is_far(step)):
+            gaps[crossed.axis] = max(gaps[crossed.axis], abs(self.offset(crossed)))
+        return math.hypot(*gaps)
+
     def path(self, node: Node) -> list[Node]:
         """The nodes from the root down to this one."""
         path = [node]

@@ -106,15 +106,23 @@ class Replay:
         sentences = [f"{name} returned {show(self.attempt.answer, digits=6)}."]
         if not is_right:
             sentences.append(f"A right answer is {show(self.trial.exercise.expected(self.case))}.")
-        if fault and fault.kind != "wasteful":
+        if fault and fault.text and fault.kind != "wasteful":
             sentences.append(fault.text)
-        missed, skipped, wasted = [], {}, {}
+        missed, skipped, risked, wasted = [], {}, [], {}
         if self.trial.exercise.goal:
             wasted = self._repeated() | self._wasted()
-            if not is_right and route.is_well_formed:
+            if is_right:
+                risked = route.risked
+            elif route.is_well_formed:
                 missed, skipped = route.missed, route.skipped
-            sentences += self._findings(missed, skipped, wasted)
-        heading = "A wrong answer" if not is_right else "Right, but wasteful" if wasted else "A right answer"
+            sentences += self._findings(missed, skipped, risked, wasted)
+        headings = {
+            "A wrong answer": not is_right,
+            "Right, but changes its input": fault and fault.kind == "changed",
+            "Right, by luck": risked,
+            "Right, but wasteful": wasted,
+        }
+        heading = next(filter(headings.get, headings), "A right answer")
         cards = [
             Count(f"{word} {self._name(node)}", f"{math.dist(node.point, route.query):.4g}")
             for word, group in (("returned", route.returned), ("missed", missed))
@@ -123,7 +131,7 @@ class Replay:
         words = Words(
             heading, " ".join(sentences) + cut_short, tally=Tally("Distances", cards) if cards else None
         )
-        return self._ending(moment, missed, [*skipped], [*wasted]), words
+        return self._ending(moment, missed, [*skipped, *risked], [*wasted]), words
 
     def _wasted(self) -> dict[Node, str]:
         """The top of each subtree that it need not have searched, and why not."""
@@ -153,7 +161,9 @@ class Replay:
         known = f"it had already reached {plane.counted(k, 'point')} within" if k else "r is"
         return f"though it was out of reach: {self._plane(node)}, and {known} {reach:.4g}"
 
-    def _findings(self, missed: list[Node], skipped: dict[Node, Node], wasted: dict[Node, str]) -> list[str]:
+    def _findings(
+        self, missed: list[Node], skipped: dict[Node, Node], risked: list[Node], wasted: dict[Node, str]
+    ) -> list[str]:
         route = self.route
         errors = [
             f"It skipped the subtree of {self._name(top)}, which holds a better point. "
@@ -161,6 +171,11 @@ class Replay:
             for top, node in skipped.items()
         ]
         errors += [where_lost(route, node)[0] for node in missed if node in route.entered]
+        errors += [
+            f"It skipped the subtree of {self._name(top)}, whose cell is within reach and could have held a "
+            "better point."
+            for top in risked
+        ]
         waste = [f"It searched the subtree of {self._name(top)} {why}." for top, why in wasted.items()]
         told = errors[:MOST_TOLD] + waste[:MOST_TOLD]
         if more := len(errors) + len(waste) - len(told):

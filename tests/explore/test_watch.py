@@ -78,6 +78,17 @@ def test_a_subtree_that_was_out_of_reach_is_shown():
     assert sorted(marked(explorer, "needless")) == [(8, 1), (9, 6)]
 
 
+def test_a_right_answer_by_luck_is_not_called_sound():
+    words = ending(watch(edited(s.NEAREST, CROSSING, "False"), SIX, (4.6, 4.2)))
+    assert words.heading == "Right, by luck"
+    assert "row 0 (2, 3), whose cell is within reach" in words.sentence
+
+
+def test_a_search_that_changes_the_tree_is_told_so():
+    source = edited(s.NEAREST, "visit(root)", "visit(root); root.left = None")
+    assert ending(watch(source)).heading == "Right, but changes its input"
+
+
 def test_a_subtree_that_was_searched_twice_is_shown():
     words = ending(watch(edited(s.NEAREST, "visit(near)", "visit(near); visit(near)")))
     assert words.heading == "Right, but wasteful"
