@@ -120,6 +120,10 @@ def compare(title, rows, peers, refit=True) -> Comparison:
         for threads in (1, 2):
             classes = {"kdlearn": kd.KNNClassifier, **peers}
             models = {name: make(k, n_jobs=threads, **options) for name, make in classes.items()}
+            if (
+                threads > 1
+            ):  # Its products take their threads anyway, and n_jobs slows its small tree searches.
+                models["scikit-learn, no n_jobs"] = KNeighborsClassifier(k, **options)
             with threadpool_limits(threads):
                 if refit:
                     times = race({name: partial(fit_predict, models[name], X, y, queries) for name in models})

@@ -24,9 +24,10 @@ MODELS = {
 SIZES = [
     (150, 4, 30),
     (20_000, 3, 5000),
-    (40_000, 3, 10_000),
-    (60_000, 3, 10_000),
-    (100_000, 3, 10),
+    (100_000, 3, 1),
+    (100_000, 3, 10_000),
+    (250_000, 3, 10_000),
+    (20_000, 3, 100_000),
     (10**6, 3, 10**6),
     (20_000, 10, 5000),
     (30_000, 24, 3000),
@@ -57,7 +58,8 @@ def run(quick: bool) -> Iterator[Table]:
 
 
 def python(code: str, **environment: str) -> bytes:
-    return subprocess.check_output([sys.executable, "-c", code], env=os.environ | environment)
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | environment  # The peers have their bytecode.
+    return subprocess.check_output([sys.executable, "-c", code], env=environment)
 
 
 def seconds_inside(code: str, **environment: str) -> float:

@@ -20,6 +20,8 @@ from .shapes import labels, sample
 from .timing import Comparison, Table, race, timed
 
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
+# It can spend the cores on each search or on whole folds, so it runs both ways.
+GRIDS = {"GridSearchCV": None, "GridSearchCV, n_jobs=-1": -1}
 # Kind of data, rows and d.
 SHAPES = [
     ("uniform", 150, 4),
@@ -41,34 +43,35 @@ PREPARE = make_column_transformer(
 
 
 def run(quick: bool) -> Iterator[Table]:
+    iris = kd.load_iris()
+    grid_search(None, -1, refit=False).fit(iris.X, iris.y)  # Starts its processes, outside the timing.
     table = Comparison("`select_k`, 30 values of k on 5 folds", ["Data", "Rows", "d", "Transform"])
     for kind, n, d in SHAPES[: 1 if quick else None]:
         X = sample(kind, n, d, 1)[0]
         y = labels(X[:, d // 2 :])  # The digits' first column is blank.
         for transform in (None, StandardScaler()):
             select = partial(kd.select_k, X, y, cv=FOLDS, transform=transform)
-            grid = grid_search(transform, refit=False)
-            seconds = timed(partial(grid.fit, X, y))
+            grids = {name: grid_search(transform, n_jobs, refit=False) for name, n_jobs in GRIDS.items()}
+            theirs = {name: timed(partial(grid.fit, X, y)) for name, grid in grids.items()}
+            expected = grids["GridSearchCV"].cv_results_["mean_test_score"]
             # The digits have ties, which scikit-learn breaks in its own way.
             tolerance = 0.014 if kind == "digits" else 1e-12
-            np.testing.assert_allclose(select().scores, grid.cv_results_["mean_test_score"], atol=tolerance)
+            np.testing.assert_allclose(select().scores, expected, atol=tolerance)
             cells = [kind, f"{len(X):,}", d, "a scaler" if transform else ""]
-            table.add(cells, {**race({"kdlearn": select}), "GridSearchCV": seconds})
+            table.add(cells, race({"kdlearn": select}) | theirs)
     yield table
     yield from_a_file(FILES[: 1 if quick else None])
 
 
-def grid_search(transform, refit) -> GridSearchCV:
-    """Its search has as many threads as ours. Its own n_jobs would start processes on top of them."""
-    model = KNeighborsClassifier(n_jobs=-1)
-    if transform is None:
-        return GridSearchCV(model, {"n_neighbors": range(1, 31)}, cv=FOLDS, refit=refit)
-    steps = Pipeline([("prepare", transform), ("vote", model)])
-    return GridSearchCV(steps, {"vote__n_neighbors": range(1, 31)}, cv=FOLDS, refit=refit)
+def grid_search(transform, n_jobs, refit) -> GridSearchCV:
+    model, name = KNeighborsClassifier(), "n_neighbors"
+    if transform is not None:
+        model, name = Pipeline([("prepare", transform), ("vote", model)]), "vote__n_neighbors"
+    return GridSearchCV(model, {name: range(1, 31)}, cv=FOLDS, n_jobs=n_jobs, refit=refit)
 
 
 def from_a_file(files) -> Table:
-    title = "`load_table(mixed=True)`, `select_k(transform=)`, then `predict`"
+    title = "`load_table(mixed=True)`, `select_k(transform=)`, then `predict`; the peer reads with pandas"
     table = Comparison(title, ["Rows", "Numbers", "Categories", "Words in each"])
     for n, numbers, categories, words in files:
         with tempfile.TemporaryDirectory() as folder:
@@ -76,10 +79,10 @@ def from_a_file(files) -> Table:
             frame = mixed_frame(n + n // 4, numbers, categories, words)
             frame[:n].to_csv(known, index=False)
             frame[n:].drop(columns="kind").to_csv(new, index=False)
-            expected = []
-            seconds = timed(lambda: expected.append(theirs(known, new)))  # noqa: B023
-            assert np.mean(ours(known, new) == expected[0]) > 0.99
-            times = {**race({"kdlearn": partial(ours, known, new)}), "pandas and GridSearchCV": seconds}
+            answers = {}
+            theirs = {name: timed(partial(usual_way, known, new, name, answers)) for name in GRIDS}
+            assert np.mean(our_way(known, new) == answers["GridSearchCV"]) > 0.99
+            times = race({"kdlearn": partial(our_way, known, new)}) | theirs
         table.add([f"{n:,}", numbers, categories, words], times)
     return table
 
@@ -94,14 +97,14 @@ def mixed_frame(n, numbers, categories, words):
     return frame
 
 
-def ours(known, new):
+def our_way(known, new):
     data = kd.load_table(known, "kind", mixed=True)
     k = kd.select_k(data.X, data.y, cv=FOLDS, transform=PREPARE).best_k
     model = make_pipeline(PREPARE, kd.KNNClassifier(k)).fit(data.X, data.y)
     return model.predict(kd.load_table(new, None, data.feature_names, mixed=True).X)
 
 
-def theirs(known, new):
+def usual_way(known, new, name, answers):
     frame = pd.read_csv(known)
-    grid = grid_search(PREPARE, refit=True).fit(frame.drop(columns="kind"), frame["kind"])
-    return grid.predict(pd.read_csv(new))
+    grid = grid_search(PREPARE, GRIDS[name], refit=True).fit(frame.drop(columns="kind"), frame["kind"])
+    answers[name] = grid.predict(pd.read_csv(new))

@@ -17,7 +17,7 @@ from .products import ProductScan, product_cost
 from .scan import LinearScan, RowScan, checked_copy
 from .textbook.tree import KDTree
 
-# A narrow table this long gets a tree even for one query, since more are likely to follow.
+# A single query to a narrow table this long is taken for the first of a loop.
 LARGE_TABLE = 100_000
 # The probe builds a tree on one row in this many, and asks it this many queries.
 PROBE_STEP, PROBE_QUERIES = 16, 8
@@ -44,7 +44,8 @@ def costs(job: Job, compiled: bool, share: float = 1) -> dict[type[Index], float
     pair = 3 + d * (0.15 if compiled and has_kernel(p) else coordinate_cost(p))
     found: dict[type[Index], float] = {RowScan: 3e4 + m * (n * pair + 50 * k)}
     if p == 2 and k:
-        found[ProductScan] = 3e5 + m * product_cost(n, d, k, measured)
+        measuring = k * d * (0.5 if compiled else 3) if measured else 0
+        found[ProductScan] = 3e5 + m * (product_cost(n, d, k) + measuring)
     if compiled:
         found[FastKDTree] = m * query_cost(n, d, k, share) * (1 if has_kernel(p) else 5)
     return found
@@ -58,10 +59,10 @@ def choose(job: Job, compiled: bool, share: float = 1) -> type[Index]:
 
 def kernels_gain(job: Job) -> float:
     """Roughly how many nanoseconds the kernels would save."""
-    if job.n >= LARGE_TABLE and query_cost(job.n, job.d, job.k) < job.n / 10:
-        job = job._replace(m=max(job.m, 10_000))
+    if job.m == 1 and job.n >= LARGE_TABLE and query_cost(job.n, job.d, job.k) < job.n / 10:
+        job = job._replace(m=100_000)
     without, compiled = (min(costs(job, ready).values()) for ready in (False, True))
-    return max(without - compiled, without / 20)  # Even the products have some distances to measure.
+    return max(without - compiled, without / 10)  # The probe may find that a tree does better.
 
 
 class AutoIndex(Index):

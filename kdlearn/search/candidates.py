@@ -40,6 +40,8 @@ class Candidates:
         self._count, self._k = count, min(k, count)
         factors, self._lengths = cell.rounded.factors(queries)
         self._factors = factors.T.copy()
+        # One-hot columns make crowds of ties. To find that out takes a pass, which few queries do not repay.
+        self._whole = m >= 16 and cell.rounded.are_whole(queries, self._lengths)
         step = max(_shortest_tile(k), TILE_SCORES // max(m, 16))
         self.tiles = [
             slice(span.start * WIDEST_GROUP, span.stop * WIDEST_GROUP)
@@ -58,6 +60,8 @@ class Candidates:
         """Score one of `tiles`, in any order, and note the groups that have a score within the limits."""
         with np.errstate(under="ignore"):
             scores = self._cell.rounded.table[tile] @ self._factors
+        if self._whole:
+            scores += self._cell.rounded.row_fractions[tile]
         scores[self._count - tile.start :] = np.inf  # Padding, or surplus copies.
         scores = scores.reshape(self._group, -1)
         lowest = scores.min(axis=0).reshape(-1, len(self._queries))
@@ -78,12 +82,9 @@ class Candidates:
     def nearest(self, measured: bool) -> tuple[Floats, Rows]:
         """Cut each list to the k nearest, and return them. Unless `measured`, a distance may be 0."""
         m, k, rows = len(self._queries), self._k, self._cell.rows_at(self._position)
-        # It takes a pass over the cell to learn whether scores are exact, which only long lists repay.
-        exact = 4 * len(rows) > self._count and self._cell.rounded.is_exact(self._queries, self._lengths)
-        exact &= m * len(self._points) < 2**39  # Or its sort keys would overflow.
         counts = np.bincount(self._query, minlength=m)
         best = ((counts.cumsum() - counts)[:, None] + np.arange(k)).ravel()
-        kept, distances = self._rank_exact(rows, best) if exact else self._rank(rows, best, measured)
+        kept, distances = self._rank(rows, best, measured)
         self._query, self._position, self._scores = (
             self._query[kept],
             self._position[kept],
@@ -97,7 +98,7 @@ class Candidates:
         by_query = self._minima.T.copy()
         by_query.partition(self._k - 1, axis=1)
         kth = by_query[:, self._k - 1]
-        self._margins = self._cell.rounded.margins(kth, self._lengths)
+        self._margins = np.zeros(len(kth)) if self._whole else self._cell.rounded.margins(kth, self._lengths)
         self._limits = (kth + self._margins).astype(np.float32)
 
     def _list_noted(self) -> None:
@@ -138,10 +139,3 @@ class Candidates:
         ranked = doubtful[np.lexsort((distances[doubtful], runs))]  # Stable, so ties stay in row order.
         order[doubtful], distances[doubtful] = order[ranked], distances[ranked]
         return order[best], distances[best]
-
-    def _rank_exact(self, rows: Rows, best: Rows) -> tuple[Rows, Floats]:
-        """`_rank` for small whole numbers, as in one-hot columns, where ties abound and need no measuring."""
-        halves = self._factors[:-1] / 2
-        squares = (self._scores + np.square(halves).sum(axis=0)[self._query]).astype(np.int64)
-        kept = np.argsort((self._query * np.int64(2**24) + squares) * len(self._points) + rows)[best]
-        return kept, np.sqrt(squares[kept])

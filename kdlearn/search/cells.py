@@ -20,8 +20,6 @@ LARGE_CELL, SMALLEST_CELL = 4096, 128
 SAMPLE_SIZE = 64
 # A point is in a clump if it is this many times nearer to another of the sample than to their middle.
 CLUMPED = 7
-# With no more columns than this, planes let a query skip most of any table.
-FEW_COLUMNS = 5
 
 # For some axes, the lowest and highest value in a cell.
 Walls = dict[int, tuple[float, float]]
@@ -99,7 +97,7 @@ def _choose_plane(points: NDArray[Any], rows: Rows) -> tuple[int, Any] | None:
     between = squares[:, None] - 2 * products + squares
     np.fill_diagonal(between, np.inf)
     nearest, second = np.sort(between, axis=1)[:, :2].T
-    clumped = (squares > CLUMPED**2 * nearest) | (points.shape[1] <= FEW_COLUMNS)
+    clumped = squares > CLUMPED**2 * nearest
     if len(rows) < LARGE_CELL:
         clumped &= second - nearest < 4 * rounding_error(points.shape[1]) * squares
     if np.count_nonzero(clumped) < SAMPLE_SIZE // 16:

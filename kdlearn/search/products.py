@@ -94,6 +94,6 @@ class ProductScan(RowScan):
         blocks.run(job, len(tasks), 1, threads)
 
 
-def product_cost(n: int, d: int, k: int, measured: bool = False) -> float:
-    """Roughly how many nanoseconds a query takes, in a large batch."""
-    return 500 + k * (150 + 0.5 * d * measured) + n * (0.3 + 0.025 * d)
+def product_cost(n: int, d: int, k: int) -> float:
+    """Roughly how many nanoseconds a query takes in a large batch, if its distances are not wanted."""
+    return 500 + 150 * k + n * (0.3 + 0.025 * d)

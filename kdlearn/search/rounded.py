@@ -71,10 +71,19 @@ class RoundedPoints:
         proven = x < (FARTHEST / 2 if error < 1 / 8 else -math.inf)
         return np.where(proven, floor + 2 * error * longest * (longest + lengths), np.inf)
 
-    def is_exact(self, queries: Floats, lengths: Floats) -> bool:
-        """Whether these queries' scores have no error: float32 holds every whole number up to 2**24."""
-        small = self._scale == 1 and self._longest + lengths.max() < 2**12
+    def are_whole(self, queries: Floats, lengths: Floats) -> bool:
+        """Whether these queries' scores are exact whole numbers, with room for any of `row_fractions`."""
+        room = 2**23 / len(self._points)  # float32 has 24 bits.
+        small = self._scale == 1 and (self._longest + lengths.max()) ** 2 + 1 < room
         return bool(small and _are_whole(queries) and self._is_whole)
+
+    @cached_property
+    def row_fractions(self) -> Singles:
+        """A column of numbers below 1 that rise with the row. Added to whole scores, they break every tie."""
+        rows = np.arange(self._shape[0]) if self._rows is None else self._rows
+        fractions = np.zeros((len(self.table), 1), dtype=np.float32)
+        fractions[: len(rows), 0] = rows / 2 ** len(self._points).bit_length()
+        return fractions
 
     @cached_property
     def _is_whole(self) -> bool:

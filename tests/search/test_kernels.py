@@ -17,7 +17,7 @@ from kdlearn.search import auto
 rng = np.random.default_rng(0)
 def large_job():
     X = rng.random((100_000, 2))
-    return (kd.KNNRegressor(1).fit(X, X[:, 0]).predict(X[:300]) == X[:300, 0]).all()
+    return (kd.KNNRegressor(1).fit(X, X[:, 0]).predict(X[:1]) == X[:1, 0]).all()
 """
 
 
@@ -59,9 +59,18 @@ def test_large_work_loads_the_kernels_without_compiling():
     assert (result.stdout.split(), result.stderr) == (["True", "True"], "")
 
 
+@pytest.mark.parametrize(("setup", "loaded"), [("", "False"), ("import ipykernel", "True")])
+def test_middling_work_loads_them_only_in_a_notebook(setup, loaded):
+    code = (
+        f"{setup}\nkd.AutoIndex(rng.random((20_000, 3))).query(rng.random((5000, 3)))\nprint(auto.is_warm())"
+    )
+    assert python(code).stdout.strip() == loaded
+
+
 def test_ctrl_c_while_numba_is_imported_spoils_nothing():
     code = """
-import _thread, threading
+import _thread, signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
 heard = threading.Event()
 class Interrupter:
     def find_spec(self, name, *_):

@@ -4,6 +4,7 @@ import _thread
 import multiprocessing
 import os
 import pickle
+import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -64,6 +65,14 @@ def test_threads_at_once_on_a_new_index(make_index):
     np.testing.assert_equal(found, [answers(kd.LinearScan(points), batch) for batch in batches])
 
 
+@pytest.fixture
+def ctrl_c():
+    """A background job starts with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize(
     ("index_class", "n", "d", "m", "p"),
@@ -74,7 +83,7 @@ def test_threads_at_once_on_a_new_index(make_index):
         (ProductScan, 100_000, 30, 100_000, 2),
     ],
 )
-def test_ctrl_c_ends_a_long_batch_and_its_threads(index_class, n, d, m, p, workers):
+def test_ctrl_c_ends_a_long_batch_and_its_threads(index_class, n, d, m, p, workers, ctrl_c):
     points, queries = draw("uniform", n, d, m)
     index = index_class(points)
     blocks._pool.cache_clear()
@@ -89,7 +98,7 @@ def test_ctrl_c_ends_a_long_batch_and_its_threads(index_class, n, d, m, p, worke
     assert index.query(points[7], p=p)[1] == [7]
 
 
-def test_ctrl_c_is_heard_during_one_call_that_cannot_be_cut_short():
+def test_ctrl_c_is_heard_during_one_call_that_cannot_be_cut_short(ctrl_c):
     released = threading.Event()
 
     def call():

@@ -16,6 +16,18 @@ from tests.indexes import kernels
 from tests.search.awkward import assert_same_as_scan, draw, every_kind
 
 
+def count_measured(monkeypatch):
+    """A list that gets the number of pairs in each exact measuring."""
+    measured = []
+
+    def counting(*arguments, measure=candidates.measure_pairs):
+        measured.append(len(arguments[1]))
+        return measure(*arguments)
+
+    monkeypatch.setattr(candidates, "measure_pairs", counting)
+    return measured
+
+
 @every_kind
 @pytest.mark.parametrize(("n", "d", "k"), [(2500, 2, 1), (2500, 20, 9), (700, 100, 60), (70, 9, 70)])
 def test_the_very_answers_of_the_scan(kind, n, d, k, monkeypatch):
@@ -31,7 +43,7 @@ def test_the_very_answers_of_the_scan(kind, n, d, k, monkeypatch):
 def test_threads_may_finish_the_tiles_in_any_order(kind, k, monkeypatch):
     monkeypatch.setattr(candidates, "TILE_SCORES", 2**4)
     monkeypatch.setattr(candidates, "MOST_LISTED", 2**4)
-    points, queries = draw(kind, 6001, 8, 12)
+    points, queries = draw(kind, 6001, 8, 20)
     monkeypatch.setattr(cells, "MOST_CELLS", 1)
     (cell,) = cells.make_cells(points, 1)
     found = candidates.Candidates(points, cell, queries, k)
@@ -40,11 +52,28 @@ def test_threads_may_finish_the_tiles_in_any_order(kind, k, monkeypatch):
     np.testing.assert_equal(found.nearest(measured=True), kd.LinearScan(points).query(queries, k))
 
 
+@pytest.mark.parametrize("top", [2, 4, 9, 14, 20, 40, 3000])  # From ample room for row numbers to none.
+@pytest.mark.parametrize("offset", [0, 1000, 0.5])
+@pytest.mark.parametrize("n", [1023, 1024, 5000])
+def test_ties_among_whole_numbers_go_to_the_lower_row(top, offset, n):
+    rng = np.random.default_rng(0)
+    points, queries = np.split(rng.choice([0, top // 2, top], (n + 40, 7)) + offset, [n])
+    points[::2] += 100 * (top == 4)  # Two cells.
+    np.testing.assert_equal(ProductScan(points).query(queries, 25), kd.LinearScan(points).query(queries, 25))
+
+
+def test_ties_among_one_hot_rows_need_no_measuring(monkeypatch):
+    table = np.eye(300)[np.random.default_rng(0).integers(300, size=(1040, 2))].reshape(-1, 600)
+    measured = count_measured(monkeypatch)
+    ProductScan(table[40:])._nearest_rows(table[:40], 15, 2, 1)
+    assert measured == [0]
+
+
 def test_a_long_narrow_table_is_cut_into_cells():
     points, queries = draw("uniform", 20_000, 3, 200)
     index = ProductScan(points)
     assert_same_as_scan(index, points, queries, 6, 2)
-    assert max(cell.size for cell in index._cells) < cells.LARGE_CELL
+    assert max(cell.size for cell in index._cells) < len(points) / 2
 
 
 def test_gaps_far_too_small_for_float32_still_decide():
@@ -76,14 +105,8 @@ DIRT = {
 @pytest.mark.parametrize("dirt", DIRT)
 @pytest.mark.parametrize("n", [1500, 6000])
 def test_a_dirty_table_leaves_few_distances_to_measure(dirt, n, monkeypatch):
-    rng, measured = np.random.default_rng(0), []
+    rng, measured = np.random.default_rng(0), count_measured(monkeypatch)
     queries, points = np.split(DIRT[dirt](rng.normal(size=(n + 20, 300)), rng.random(n + 20)), [20])
-
-    def counting(*arguments, measure=candidates.measure_pairs):
-        measured.append(len(arguments[1]))
-        return measure(*arguments)
-
-    monkeypatch.setattr(candidates, "measure_pairs", counting)
     np.testing.assert_equal(ProductScan(points).query(queries, 7), kd.LinearScan(points).query(queries, 7))
     assert sum(measured) < 4 * 7 * len(queries)
 

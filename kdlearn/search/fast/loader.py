@@ -10,6 +10,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+# In nanoseconds. Compiling takes three times this, but is done once for every later process.
+LOAD_COST, COMPILE_COST = 8e8, 3e9
+
 _FAST = Path(__file__).parent
 # The kernels, or the exception that stopped them, once the loading has ended.
 _outcome: Any = None
@@ -44,11 +47,10 @@ def is_loaded() -> bool:
 
 
 def load_to_gain(gain: float) -> bool:
-    """`load`, if a job that the kernels would shorten by this many nanoseconds is worth the wait.
-
-    The gain may be less than the wait, because one large job is seldom the last.
-    """
-    return gain > 2e8 and (gain > 2e9 or is_cached()) and load()
+    """`load`, if a job that the kernels would shorten by this many nanoseconds is worth the wait."""
+    # A script may end with this job. In a notebook more will follow, so a small share of the wait will do.
+    enough = LOAD_COST / 40 if "ipykernel" in sys.modules else LOAD_COST
+    return gain > enough and (gain > COMPILE_COST or is_cached()) and load()
 
 
 def is_cached() -> bool:
