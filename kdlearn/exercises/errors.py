@@ -33,7 +33,7 @@ HINTS = {
         "Check the spelling. Then check that the name is given a value before this line: in the function, or "
         "in a cell that has been run."
     ),
-    r"^IndexError: (list )?index (out of range|\d+ is out of bounds)": (
+    r"^IndexError: (list |tuple )?index (out of range|\d+ is out of bounds)": (
         "The positions run from 0 to one less than the length, and an empty list has none, not even [0]."
     ),
     r"truth value of an array": (

@@ -145,8 +145,8 @@ def _search_findings(routes: list[Route], *, vague: bool) -> Iterator[tuple[str,
     yield own_side, lambda r: r.turned_from and not r.is_far(r.turned_from)
     yield keeping.TOO_MANY, lambda r: r.goal.k and len(r.returned) > r.goal.k
     yield keeping.TOO_FEW, lambda r: (r.goal.k or 0) > 1 and len(r.returned) < len(r.best(r.entered))
+    yield keeping.NOTHING, lambda r: r.goal.k == 1 and r.best(r.entered) and not r.returned
     if vague:
-        yield keeping.NOTHING, lambda r: r.goal.k == 1 and r.best(r.entered) and not r.returned
         yield keeping.UNEXPLAINED, lambda r: keeping.misjudged(r) and not r.skipped
         yield skipping.UNEXPLAINED, skipping.skips_of
 
@@ -154,8 +154,10 @@ def _search_findings(routes: list[Route], *, vague: bool) -> Iterator[tuple[str,
 def _met_an_axis_out_of_turn(trial: Trial, attempt: Attempt) -> bool:
     """Whether it skipped part of a tree, at a node whose depth does not give its axis."""
     root, rows = fresh(attempt.case[0]), attempt.visits.rows
-    if not isinstance(root, Node) or root.size in (len(rows), len(attempt.visits.entries)):
+    if not (isinstance(root, Node) and 0 < len(attempt.visits.entries) < root.size and len(rows) < root.size):
         return False
+    if not Trial(trial.exercise, trial.exercise.solve).attempt(attempt.case).visits.axes:
+        return False  # The exercise has no use for axes.
     if trial.exercise.goal:  # Here it is known at which node the search went wrong.
         route = trial.route(attempt)
         rows = {route.parent[route.turned_from].row} if route.is_well_formed and route.turned_from else set()

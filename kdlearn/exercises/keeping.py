@@ -42,7 +42,7 @@ def _only(is_considered: Callable[[Route, Node], object]) -> Measure:
 
 MEASURES: dict[Measure, str] = {
     lambda route, node: None: NOTHING,
-    lambda route, node: None if route.goal.k else 0: (
+    lambda route, node: _true(route, node) if route.goal.k else 0: (
         "It keeps every point that it reaches. Keep a point only if its own distance is within r."
     ),
     _only(lambda route, node: node is route.root): (
@@ -69,7 +69,7 @@ MEASURES: dict[Measure, str] = {
     _only(
         _true
     ): "It passes over a point at distance 0. A point that equals the query counts like any other.",
-    lambda route, node: -_true(route, node): (
+    lambda route, node: _true(route, node) * (-1 if route.goal.k else 1): (
         "Of the points that it reaches, it keeps the farthest. A comparison or a sign is the wrong way round."
     ),
     lambda route, node: math.nextafter(_true(route, node), math.inf): (

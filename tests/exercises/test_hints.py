@@ -56,6 +56,10 @@ def test_a_mistake_that_fits_only_the_first_inputs_is_not_named():
     assert "p-th root" not in check("minkowski", edited(two_faults.LP, "1 / p", "2 / p")).hint
 
 
+def test_the_axis_is_not_blamed_where_no_side_was_ever_chosen():
+    assert "axis" not in check("is_kd_tree", "f = lambda root: root is None or root.point[0] > math.inf").hint
+
+
 def test_the_axis_is_named_in_other_exercises_on_trees():
     source = """
         def f(root, query, depth=0):

@@ -5,7 +5,7 @@ from collections import namedtuple
 import pytest
 
 import kdlearn as kd
-from kdlearn.exercises import Exercise
+from kdlearn.exercises import Exercise, trees_and_queries
 from tests.exercises.learner import define
 
 
@@ -30,6 +30,16 @@ CASES = [([4],), ([1, 5],), ([7, -2, 3],)]
 def test_a_model_answer_and_a_list_of_cases_are_enough(body, status, explain):
     function = define(f"def f(values):\n {body}")
     assert kd.check(Exercise(spread, CASES), function, explain=explain).status == status
+
+
+def test_axes_are_not_blamed_in_an_exercise_that_needs_none():
+    def total(root, query):
+        return root.point[0] + total(root.left, query) + total(root.right, query) if root else 0
+
+    exercise = Exercise(total, lambda random: trees_and_queries(random, 60))
+    one_sided = define("f = lambda root, query: root.point[0] + f(root.left, query) if root else 0")
+    verdict = kd.check(exercise, one_sided)
+    assert (verdict.passed, verdict.hint) == (False, "")
 
 
 def test_every_call_gets_its_own_copy_of_any_argument():

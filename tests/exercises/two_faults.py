@@ -108,6 +108,7 @@ def f(root, query):
 """
 RETURNING_SLIPS = {
     "far result dropped": ("nothing from a far side", "found = min(found, nearest(bad))", "nearest(bad)"),
+    "never offers": ("kept none", "(math.dist(query, node.point), node.row)", "found"),
     "always axis 0": ("node.axis", "node.axis", "0"),
     "sign kept": ("sign is dropped|without its sign", "abs(diff)", "diff"),
     "test reversed": ("wrong way round", "<= found[0]", "> found[0]"),
@@ -201,6 +202,7 @@ BALL_SLIPS = {
         "        plane =",
         "        else: return\n        plane =",
     ),
+    "keeps all": ("keeps every point", "query)) <= r", "query)) >= 0"),
     "shared list": ("earlier call", "r):\n    found = []", "r, found=[]):"),
 }
 

@@ -160,6 +160,7 @@ EXERCISES = [
         shrink=["root"],
         coordinates="root query",
         must_prune=large_tree_and_queries,
+        pruning_hint="A far child's bound is at least its plane's gap. Stop at a bound above the best.",
         may_visit=_worth_visiting,
         goal=lambda root, query: Goal(),
     ),
