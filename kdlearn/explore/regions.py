@@ -4,7 +4,6 @@ import math
 import subprocess
 import sys
 import threading
-import warnings
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -14,7 +13,6 @@ from IPython import get_ipython
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ..learn.selection import select_k
 from ..learn.voting import WEIGHTS
 from ..plot import plane
 from ..plot.regions import draw_regions, grid, predict_grid
@@ -25,7 +23,8 @@ from .base import Explorer, Frame, panel_axes
 from .controls import checkbox, choice, column_picker, k_slider, p_slider
 from .editing import Editor, Points
 from .pointer import Pointer
-from .words import FOLDS, Words, scores
+from .scores import held_out_scores, scores
+from .words import Words
 
 __all__ = ["decision_regions"]
 
@@ -123,14 +122,7 @@ def poll(
     ks = range(max(k - spare, floor), min(k + spare, ceiling, len(points)) + 1)
     places = grid(box, math.isqrt(CELLS**2 * FINE_K // ceiling))
     on_grid, on_points = predict_grid(points, codes, places, ks, p, weights, standardize)
-    folds, held_out = min(FOLDS, len(points)), {}
-    if scored := [each for each in ks if each <= len(points) - math.ceil(len(points) / folds)]:
-        # A worked example has fewer rows in a class than folds.
-        with warnings.catch_warnings(action="ignore"):
-            result = select_k(
-                points, codes, ks=scored, cv=folds, p=p, weights=weights, standardize=standardize
-            )
-        held_out = dict(zip(scored, result.scores, strict=True))
+    held_out = held_out_scores(points, codes, ks, p=p, weights=weights, standardize=standardize)
     return {
         each: (on_grid[at], np.mean(on_points[at] == codes), held_out.get(each)) for at, each in enumerate(ks)
     }

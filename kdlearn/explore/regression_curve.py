@@ -1,23 +1,20 @@
 """The regression curve under k and weights, with two errors beside it."""
 
-import math
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ..learn.selection import select_k
 from ..learn.voting import WEIGHTS
 from ..plot import plane
 from ..plot import regression_curve as curve
 from ..plot.style import settings_text
-from ..validation import Floats
 from .base import Explorer, Frame, panel_axes
 from .controls import choice, coordinate_slider, k_slider
 from .pointer import Pointer
-from .words import FOLDS, Words, scores
+from .scores import FOLDS, held_out_scores, scores
+from .words import Words
 
 __all__ = ["regression"]
 
@@ -52,14 +49,12 @@ def regression(
         "query": coordinate_slider("query", start, box[:, 0]),
     }
     x_digits, y_digits = map(plane.digits_for, rows.T)
-    ks = range(1, len(rows) - math.ceil(len(rows) / FOLDS) + 1)
-
-    @cache
-    def held_out_errors(weights: str) -> Floats:
-        return select_k(feature, targets, ks=ks, cv=FOLDS, weights=weights, task="regression").scores
-
+    ks = range(1, len(rows) + 1)
+    held_out = {
+        option: held_out_scores(feature, targets, ks, weights=option, task="regression") for option in WEIGHTS
+    }
     # A full bar is the error of always answering with the mean, unless some k does worse than that.
-    worst = max(targets.var(), *(held_out_errors(option).max() for option in WEIGHTS)) or 1
+    worst = max(targets.var(), *(max(errors.values()) for errors in held_out.values())) or 1
     pointer = Pointer([controls["query"]])
 
     def stage(figure: Figure) -> Frame:
@@ -71,14 +66,11 @@ def regression(
         def fitted(k: int, weights: str) -> Frame:
             model = curve.fit(rows, k, weights)
             training = float(np.mean((curve.draw_curve(ax, model, rows) - targets) ** 2))
-            held_out = held_out_errors(weights)[k - 1] if k in ks else None
-            errors, description = (
-                scores("Mean squared error", training, held_out, full=worst, form=".3g"),
-                ax.get_label(),
-            )
+            errors = scores("Mean squared error", training, held_out[weights].get(k), full=worst, form=".3g")
+            description = str(ax.get_label())
 
             def frame(query: float) -> Words:
-                predicted = curve.draw_query(ax, model, rows, query, str(description))
+                predicted = curve.draw_query(ax, model, rows, query, description)
                 answer = f"at {query:.{x_digits + 2}g}, the prediction is {predicted:.{y_digits}g}"
                 legend = curve.legend_entries(with_query=True)
                 return Words(settings_text(k, weights=weights), status=answer, tally=errors, legend=legend)

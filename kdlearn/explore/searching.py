@@ -134,8 +134,7 @@ def search_explorer(
             diagram = Diagram(tree_ax, tree, texts, axis_names)
             boxes = label_tree(ax, diagram.nodes, texts, room)
             steps.draw_planes(ax, boxes)
-            diagram.branches(diagram.nodes, colors=style.RULE, lw=diagram.dot_size / 8)
-            diagram.name_axes(diagram.nodes, style.MUTED)
+            diagram.draw_bare()
             pointer.diagrams = [diagram]
 
             def frame(step: int, query_x: float, query_y: float, k: int = 1, p: float = 2) -> Words:

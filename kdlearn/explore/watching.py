@@ -135,8 +135,7 @@ def _tree_only(trial: Trial, case: Case, tree: KDTree) -> Explorer:
         diagram = Diagram(
             ax, tree, texts, [axis_name(axis, tree.dimensions) for axis in range(tree.dimensions)]
         )
-        diagram.branches(diagram.nodes, colors=style.RULE, lw=diagram.dot_size / 8)
-        diagram.name_axes(diagram.nodes, style.MUTED)
+        diagram.draw_bare()
 
         def frame(step: int) -> Words:
             moment, words = story.at(step)

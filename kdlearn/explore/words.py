@@ -20,7 +20,6 @@ from ..plot import style
 from ..plot.figure import DPI, Picture, encode, image_html
 from ..plot.lettering import letter
 
-FOLDS = 5
 LINE_HEIGHT = 19
 
 
@@ -105,19 +104,7 @@ class Words:
         for number, line in enumerate(lines, 1):
             letter(ax, (0, LINE_HEIGHT * number), line, 10, shift=(9, 3))
         legend = [*((count.name, count.look) for count in counts if count.look), *self.legend]
-        key = tuple((name, tuple(look.items())) for name, look in legend)
-        return np.vstack([_pixels(ax), pixels, _legend_pixels(key, width, scale)])
-
-
-def scores(title: str, training: float, held_out: float | None, *, full: float, form: str) -> Tally:
-    """The score on the training rows and the cross-validated one. A score of `full` fills a bar."""
-    counts = [
-        Count(name, "k is too large for the folds", 0)
-        if score is None
-        else Count(name, format(score, form), min(score / full, 1))
-        for name, score in (("training rows", training), ("cross-validated", held_out))
-    ]
-    return Tally(title, counts)
+        return np.vstack([_pixels(ax), pixels, _legend_pixels(legend, width, scale)])
 
 
 def _count_html(count: Count) -> str:
@@ -141,11 +128,10 @@ def _mark_html(**look: Any) -> str:
     return image_html(encode(_pixels(ax)), "")
 
 
-@lru_cache(maxsize=4)
-def _legend_pixels(key: tuple[tuple[object, Any], ...], width: float, scale: float) -> NDArray[Any]:
-    columns = style.legend_columns([style.shorten(name) for name, _ in key], width * 72 / 96)
-    ax = _strip(width, LINE_HEIGHT * (-(-len(key) // columns) + 0.5), scale)
-    style.legend(ax, [(name, dict(look)) for name, look in key], loc="center", ncols=columns)
+def _legend_pixels(entries: Sequence[tuple[object, Any]], width: float, scale: float) -> NDArray[Any]:
+    columns = style.legend_columns([style.shorten(name) for name, _ in entries], width * 72 / 96)
+    ax = _strip(width, LINE_HEIGHT * (-(-len(entries) // columns) + 0.5), scale)
+    style.legend(ax, entries, loc="center", ncols=columns)
     return _pixels(ax)
 
 

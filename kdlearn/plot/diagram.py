@@ -90,6 +90,11 @@ class Diagram:
         self.has_axis_names = self.has_text and len(names) > 1 and level >= 3.2 * self.font_size
         self.dot_size = float(np.clip(room * 0.7, 2.5, 9))
 
+    def draw_bare(self) -> None:
+        """Draw the branches and the names of the axes, for a search to colour the nodes in."""
+        self.branches(self.nodes, colors=style.RULE, lw=self.dot_size / 8)
+        self.name_axes(self.nodes, style.MUTED)
+
     def draw_built(self, done: int, current: Node | None = None) -> None:
         """Draw the first `done` nodes in the colours of their axes, and a trace of those to come."""
         built, waiting = self.nodes[:done], self.nodes[done:]

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import time
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -171,10 +172,10 @@ class TestRunning:
             ), name
         plane, tree = (image.bounding_box() for image in output.locator(".kd-panels img").all())
         assert tree["y"] >= plane["y"] + plane["height"] - 1
-        # The smallest letters inside the picture are 12 of the figure's own pixels high.
-        drawn = "search.figure.get_figwidth() * 96 / 2"
+        # The picture is drawn again for its room, so its letters do not shrink with it.
+        drawn, deadline = "search.figure.get_figwidth() * 96 / 2", time.monotonic() + lab.PATIENCE_SECONDS
         while lab.ask(page, drawn) > 1.01 * plane["width"]:
-            page.wait_for_timeout(100)
+            assert time.monotonic() < deadline
 
     def test_the_pictures_fill_a_projector_and_stay_sharp(self, page, show):
         page.set_viewport_size({"width": 1920, "height": 1080})

@@ -3,7 +3,7 @@ import pytest
 
 import kdlearn as kd
 from kdlearn.explore.history import as_script, snapshot
-from tests.plot.drawn import SIX, boxes, marked, words
+from tests.plot.drawn import SIX, boxes, marked, parts, words
 
 ROAD = [(km, km) for km in range(12)]
 DRIVE = [("insert", point) for point in ROAD[1:]] + [("remove", row) for row in range(6)]
@@ -96,3 +96,14 @@ def test_the_history_is_that_of_a_real_tree(rebalance):
 def test_a_bad_change_is_named(changes, message):
     with pytest.raises((TypeError, ValueError), match=message):
         kd.explore.tree_changes(SIX, changes)
+
+
+def test_a_tall_tree_keeps_its_names_and_is_not_cut_off():
+    road = [("insert", (stop, stop)) for stop in range(1, 15)]
+    explorer = kd.explore.tree_changes([(0, 0)], road, rebalance=False, labels="ABCDEFGHIJKLMNO")
+    explorer.controls["step"].value = len(road)
+    ax = explorer.figure.axes[-1]
+    assert sorted(words(ax, "node")) == list("ABCDEFGHIJKLMNO")
+    for plate in parts(ax, "node") + parts(ax, "current"):
+        box = plate.get_bbox_patch().get_window_extent()
+        assert ax.bbox.y0 < box.y0 < box.y1 < ax.bbox.y1
