@@ -72,8 +72,8 @@ REASONS: dict[Reason, str] = {
     lambda c: c.far is c.node.left: "It never crosses a plane from right to left. Treat both sides alike.",
     lambda c: c.far is c.node.right: "It never crosses a plane from left to right. Treat both sides alike.",
     lambda c: c.route.goal.k not in (1, None) and c.reach == math.inf: (
-        "It turns back while it holds fewer than k points. Until it holds k, nothing is too far away, so "
-        "every plane must be crossed."
+        "It turns back while it holds fewer than k points. Until it holds k, nothing is too far away: "
+        "every point goes in, and every plane must be crossed."
     ),
     lambda c: c.route.goal.k not in (1, None) and c.gap >= c.nearest: (
         "It turns back when the gap is more than the nearest distance so far. A point gets in by beating the "
