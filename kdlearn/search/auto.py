@@ -116,7 +116,8 @@ class AutoIndex(Index):
         job = Job(len(self), self.dimensions, len(queries), k, p, measured)
         compiled = loader.is_loaded() or loader.load_to_gain(kernels_gain(job))
         kind = choose(job, compiled, self._share or 1)
-        if compiled and kind is not FastKDTree and self._share is None and k and min(job.m, job.n) >= 500:
+        repays_a_tree = compiled and k > 0 and job.m >= 500 and job.n >= 4000
+        if repays_a_tree and kind is not FastKDTree and self._share is None:
             self._share = self._probe(queries, k, p)
             kind = choose(job, compiled, self._share)
         paths = self._paths

@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 # A smaller job than this is not worth a second thread.
 THREAD_COST = 3e5
 # NumPy's threads pass the GIL back and forth, so they need more work to pay their way.
-NUMPY_THREAD_COST = 1.5e6
+NUMPY_THREAD_COST = 2.5e6
 # The most work in one step of the progress bar.
 BLOCK_COST = 2e8
 # Few enough to stay in the cache, and enough that threads seldom wait for the GIL.

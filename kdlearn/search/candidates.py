@@ -13,7 +13,7 @@ from .pairwise import measure_pairs
 from .rounded import WIDEST_GROUP, Singles
 
 # One product makes about this many scores, so that they are still in the cache when they are read.
-TILE_SCORES = 2**18
+TILE_SCORES = 2**19
 # Past this many, the lists are ranked and cut to k before the search goes on, which bounds their memory.
 MOST_LISTED = 2**17
 
@@ -21,7 +21,7 @@ MOST_LISTED = 2**17
 def block_size(n: int, d: int, k: int) -> int:
     """How many queries to take at once. With fewer, the product would spend its time reading the points."""
     most = max(TILE_SCORES // min(n, _shortest_tile(k)), 128, min(4 * d, 1024))
-    return max(1, min(most, MOST_LISTED // (2 * k), 4 * TILE_SCORES // d))
+    return max(1, min(most, MOST_LISTED // (2 * k), 2 * TILE_SCORES // d))
 
 
 def _shortest_tile(k: int) -> int:

@@ -101,7 +101,7 @@ class RoundedPoints:
         spread = min(max(float(spreads[len(spreads) // 2] or spreads[-1] or 1.0), 2.0**-900), 2.0**900)
         self._scale = 1.0 if LEAST_SPREAD < spread < MOST_SPREAD else 1 / spread
         # Where moving the origin would hardly shorten the points, a plain copy is three times as quick.
-        near = _squared_lengths(self._origin[None]) < 3 * _squared_lengths(sample - self._origin)
+        near = _squared_lengths(self._origin[None]) < 5 * _squared_lengths(sample - self._origin)
         self._moves = self._scale != 1 or 2 * np.count_nonzero(near) <= len(sample)
 
     @np.errstate(over="ignore", under="ignore")
