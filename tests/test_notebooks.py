@@ -25,8 +25,20 @@ def cells(path, kind):
     return [cell for cell in read(path).cells if cell.cell_type == kind]
 
 
+def prose(path):
+    return "\n".join(cell.source for cell in cells(path, "markdown"))
+
+
 def links(path):
-    return re.findall(r"\]\((?!https?:)([^)#]+)", "\n".join(cell.source for cell in cells(path, "markdown")))
+    return re.findall(r"\]\((?!https?:)([^)#]+)", prose(path))
+
+
+def tags(cell):
+    return cell.metadata.get("tags", [])
+
+
+def is_folded(cell):
+    return cell.metadata.get("jupyter", {}).get("source_hidden", False)
 
 
 @each(CHAPTERS + SOLUTIONS)
@@ -54,6 +66,49 @@ def test_a_chapter_links_to_those_beside_it_and_is_on_the_map(path):
     beside = {chapter.name for chapter in CHAPTERS[max(0, position - 1) : position + 2]} - {path.name}
     assert beside <= set(links(path))
     assert position == 0 or path.name in links(CHAPTERS[0])
+
+
+@each(CHAPTERS[1:])
+def test_contents_leads_to_the_map(path):
+    assert set(re.findall(r"\[Contents]\((.*?)\)", prose(path))) == {f"{CHAPTERS[0].name}#The-chapters"}
+    assert "## The chapters" in prose(CHAPTERS[0]).splitlines()
+
+
+@each(CHAPTERS)
+def test_our_version_under_an_exercise_is_folded_and_the_reader_is_told(path):
+    chapter = read(path).cells
+    for before, words, code in zip(chapter, chapter[1:], chapter[2:], strict=False):
+        if "stub" in tags(before) and re.search(r"\bour version|\bours\b", words.source, re.I):
+            assert is_folded(code), code.source
+        if is_folded(code):
+            assert "folded" in words.source
+
+
+def test_refreshing_keeps_a_cell_folded(tmp_path):
+    cell = nbformat.v4.new_code_cell("print(6 * 7)", metadata={"jupyter": {"source_hidden": True}})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), path := tmp_path / "folded.ipynb")
+    refresh.refresh(path)
+    (cell,) = read(path).cells
+    assert cell.outputs[0].text == "42\n"
+    assert is_folded(cell)
+
+
+@each(CHAPTERS)
+def test_only_cells_marked_for_jupyterlab_ask_the_reader_to_drag(path):
+    for cell in cells(path, "markdown"):
+        if re.search(r"\bdrag (the|a|one|it|\()|then drag", cell.source, re.I):
+            assert "jupyterlab" in tags(cell), cell.source
+
+
+@each(CHAPTERS + SOLUTIONS)
+def test_every_picture_is_described(path):
+    for cell in cells(path, "code"):
+        for data in (output.get("data", {}) for output in cell.outputs):
+            html = data.get("text/html", "")
+            # A legend's markers have an empty description, as their names stand beside them.
+            assert html.count("<img ") == html.count(' alt="'), cell.source
+            if "image/png" in data:
+                assert re.search(' alt="[^"]{20,}"', html), cell.source
 
 
 @each(CHAPTERS[1:])
