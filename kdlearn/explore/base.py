@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from numpy.typing import NDArray
 
-from ..plot.figure import DPI, Picture, bundle, description_of, encode, image_html, no_font_warnings
+from ..plot.figure import DPI, Picture, bundle, description_of, encode, image_html, no_font_warnings, prose
 from ..validation import Floats
 from .pointer import Pointer
 from .words import Words
@@ -174,7 +174,7 @@ class Explorer:
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # A running notebook shows the widget. Anything else falls back on the HTML, or on the PNG.
-        data, metadata = bundle(self.png, " ".join(self.descriptions), repr(self))
+        data, metadata = bundle(self.png, prose(self.words.lines + self.descriptions), repr(self))
         return {**self.widget._repr_mimebundle_(**options), **data, "text/html": self.html}, metadata
 
     def _button(self, name: str, action: Callable[[], None]) -> widgets.Button:

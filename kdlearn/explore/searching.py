@@ -21,7 +21,7 @@ from .controls import Stepper, k_slider, p_slider, query_sliders
 from .editing import Editor, Points
 from .narration import conclusion, narrate
 from .pointer import Pointer
-from .words import Count, Tally, Words
+from .words import EMPTY, Count, Tally, Words
 
 __all__ = ["search_steps"]
 
@@ -160,6 +160,4 @@ def heap_of(moment: steps.Moment, texts: Mapping[Node, str]) -> Tally:
     title = f"Heap: {len(cards)} of {moment.k}" + ", farthest first" * (moment.k > 1)
     if (hidden := len(cards) - MOST_CARDS) > 1:
         cards[MOST_CARDS // 2 : -MOST_CARDS // 2] = [Count(f"{hidden} more", "")]
-    return Tally(
-        title, cards + [Count("empty", "")] * min(moment.k - len(moment.best), MOST_CARDS - len(cards))
-    )
+    return Tally(title, cards + [EMPTY] * min(moment.k - len(moment.best), MOST_CARDS - len(cards)))

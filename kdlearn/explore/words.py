@@ -32,6 +32,9 @@ class Count(NamedTuple):
     look: dict[str, Any] | None = None
 
 
+EMPTY = Count("empty", "")
+
+
 class Tally(NamedTuple):
     """Some named numbers, such as the votes or the heap."""
 
@@ -57,6 +60,15 @@ class Words:
         texts = [self.heading, self.status, self.sentence, self.code, title]
         texts += [text for count in counts for text in (count.name, count.value)]
         return [text for text in texts + [str(name) for name, _ in self.legend] if text]
+
+    @property
+    def lines(self) -> list[str]:
+        """The same as plain lines, for where there are no bars or cards to set them apart."""
+        title, counts = self.tally or ("", ())
+        items = [f"{name}: {value}" if value else name for name, value, *_ in counts if name != EMPTY.name]
+        heading = f"{self.heading} — {' '.join(self.status.split())}" if self.status else self.heading
+        tally = f"{title} — {'; '.join(items)}" if items else title
+        return [line for line in (heading, self.sentence, self.code, tally) if line]
 
     @property
     def above(self) -> str:
@@ -87,22 +99,15 @@ class Words:
 
     def around(self, pixels: NDArray[Any], scale: float) -> NDArray[Any]:
         """A picture with these words drawn above it and the legend below, for where HTML cannot go."""
-        title, counts = self.tally or ("", ())
-        tally = ";  ".join(f"{count.name} {count.value}" for count in counts)
-        texts = [
-            f"{self.heading}     {self.status}",
-            self.sentence,
-            self.code,
-            title and f"{title}.  {tally}",
-        ]
         width = pixels.shape[1] / scale
-        lines = [line for text in texts for line in textwrap.wrap(text, int(width / 7.5), max_lines=4)]
+        lines = [line for text in self.lines for line in textwrap.wrap(text, int(width / 7.5), max_lines=4)]
         if not lines:
             return pixels
         # Spare lines keep the picture's size from changing with the words.
         ax = _strip(width, LINE_HEIGHT * (max(len(lines), 5 if self.sentence else 3) + 0.5), scale)
         for number, line in enumerate(lines, 1):
             letter(ax, (0, LINE_HEIGHT * number), line, 10, shift=(9, 3))
+        counts = self.tally.counts if self.tally else ()
         legend = [*((count.name, count.look) for count in counts if count.look), *self.legend]
         return np.vstack([_pixels(ax), pixels, _legend_pixels(legend, width, scale)])
 

@@ -87,7 +87,7 @@ def axes_for(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
 
 def describe(ax: Axes, *sentences: object) -> None:
     """Say what an Axes shows. Its title and the names of its axes are added when the picture is shown."""
-    ax.set_label(_prose(sentences))
+    ax.set_label(prose(sentences))
 
 
 def description_of(axes: Sequence[Axes]) -> str:
@@ -100,10 +100,11 @@ def description_of(axes: Sequence[Axes]) -> str:
         sentences += [f"Panel {number} of {len(axes)}"] * (len(axes) > 1)
         sentences += [ax.get_title(), str(ax.get_label())]
         sentences += [f"{way}: {name}" for way, name in names.items() if name]
-    return _prose(sentences) or "A picture."
+    return prose(sentences) or "A picture."
 
 
-def _prose(sentences: Iterable[object]) -> str:
+def prose(sentences: Iterable[object]) -> str:
+    """Some sentences as one text, each with its full stop."""
     return " ".join(text if text[-1] in ".?" else f"{text}." for text in map(str, sentences) if text)
 
 

@@ -200,3 +200,11 @@ def test_among_dots_the_node_that_the_words_name_is_named():
     assert [f"Descend to {text.get_text()}" for text in explorer.figure.axes[1].texts] == [
         explorer.words.heading
     ]
+
+
+def test_a_still_says_its_words_in_plain_lines():
+    explorer = kd.explore.search_steps(SIX, (2.2, 4.5), k=2, labels="ABCDEF")
+    assert explorer.words.lines[-1] == "Heap: 0 of 2, farthest first"
+    explorer.controls["step"].value = 4
+    alt = explorer._repr_mimebundle_()[1]["image/png"]["alt"]
+    assert alt.startswith("Push D — p = 2, step 4 of ") and "farthest first — D: 3.081. A search" in alt
