@@ -39,6 +39,32 @@ def test_two_slips_never_get_the_hint_for_a_third(answer):
     assert answer.grade(verdict) in ("names a fault", "vague", "no hint"), verdict
 
 
+RARE = {
+    "never keeps the root": ("nearest", two_faults.RECURSIVE, "if d < best", "if depth and d < best"),
+    "never keeps a leaf": ("nearest", two_faults.RECURSIVE, "if d < best", "if node.size > 1 and d < best"),
+    "nothing from there reaches": (
+        "nearest",
+        two_faults.RETURNING,
+        "found = nearest(good)",
+        "nearest(good); found = (math.inf, -1)",
+    ),
+    "gap to a node's plane": ("nearest", two_faults.OBJECT, "gaps @ gaps", "gaps[node.axis] ** 2"),
+    "far child's own plane": (
+        "nearest",
+        two_faults.RETURNING,
+        "abs(diff)",
+        "bad and abs(query[bad.axis] - bad.point[bad.axis])",
+    ),
+    "distance with r squared": ("radius", two_faults.BALL, "query)) <= r", "query)) <= r * r"),
+}
+
+
+@pytest.mark.parametrize("words", RARE)
+def test_a_rarer_fault_is_named(words):
+    name, *edit = RARE[words]
+    assert words in check(name, edited(*edit)).hint
+
+
 def test_the_axis_from_the_depth_is_shown_on_a_tree_where_that_matters():
     verdict = check("nearest", Answer("nearest/recursive", ("axis from depth",)).source)
     assert "use node.axis" in verdict.hint
