@@ -53,9 +53,8 @@ class Tree(NamedTuple):
     squares_are_safe: bool
 
 
-# For each node on its path a search keeps a frame of floats: a key for each child, then at these offsets the
-# key that was last taken and the number of the first child.
-LAST_TAKEN, FIRST_CHILD, FRAME = LANES, LANES + 1, LANES + 2
+# For each node on its path a search keeps a frame of floats: a key for each child, then the first's number.
+FIRST_CHILD, FRAME = LANES, LANES + 1
 
 
 def scratch_size(k: int, n: int, height: int) -> int:

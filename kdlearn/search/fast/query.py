@@ -11,7 +11,7 @@ from numba import intp
 
 from .build import box_of
 from .duplicates import has_duplicates, rows_between
-from .layout import FIRST_CHILD, FRAME, LANES, LAST_TAKEN, LEAF_SIZE, NO_NODE, ROOT, Tree
+from .layout import FIRST_CHILD, FRAME, LANES, LEAF_SIZE, NO_NODE, ROOT, Tree
 from .machinery.jit import address, inline, inline_source, prefetch, short_loops, view
 from .machinery.lanes import (
     at_most,
@@ -22,11 +22,10 @@ from .machinery.lanes import (
     lowest_bit,
     smallest,
     store,
-    tag,
-    untag,
     where_below,
 )
 from .metric import (
+    LARGEST_FLOAT,
     Metric,
     box_gaps,
     box_keys,
@@ -79,8 +78,14 @@ def push_children(tree: Tree, node: Any, query: Any, metric: Metric, frame: Any)
     """Measure the boxes of a node's children, into a frame of the stack."""
     lows = address(tree.boxes, 2 * tree.d * node.first_child)
     keys = box_keys(lows, address(lows, node.children), 2 * node.children, query, metric)
-    store(frame, where_below(lane_numbers(), node.children, tag(keys)))
-    frame[LAST_TAKEN], frame[FIRST_CHILD] = -1.0, node.first_child
+    store(frame, of_children(node, keys))
+    frame[FIRST_CHILD] = node.first_child
+
+
+@inline
+def of_children(node: Any, keys: Any) -> Any:
+    """The keys of a node's children, kept finite so that inf can mark a lane with no child to search."""
+    return where_below(lane_numbers(), node.children, min(keys, LARGEST_FLOAT))
 
 
 @inline
@@ -88,9 +93,10 @@ def pop_nearest(stack: Any, depth: int, limit: float) -> tuple[int, int]:
     """The nearest child left in the top frame, and the new depth. Frames with none in reach are dropped."""
     while depth:
         frame = address(stack, FRAME * (depth - 1))
-        frame[LAST_TAKEN] = tagged = smallest(where_below(frame[LAST_TAKEN], load(frame), load(frame)))
-        key, child = untag(tagged)
+        key = smallest(load(frame))
         if key <= limit and key < math.inf:
+            child = lowest_bit(at_most(load(frame), key))
+            frame[child] = math.inf
             return int(frame[FIRST_CHILD]) + child, depth
         depth -= 1
     return NO_NODE, depth
@@ -251,7 +257,8 @@ def tree_order(tree: Tree, queries: Any, order: Any, homes: Any, home: Any, tall
                     highs, gaps = address(lows, node.children), lane_numbers() * 0.0
                     for axis in range(d):
                         gaps = gaps + box_gaps(lows, highs, 2 * node.children, point, axis)
-                    _, child = untag(smallest(where_below(lane_numbers(), node.children, tag(gaps))))
+                    gaps = of_children(node, gaps)
+                    child = lowest_bit(at_most(gaps, smallest(gaps)))
                     home[query], moved = node.first_child + child, True
     for query in range(m):  # A counting sort. Nodes are numbered depth first, so near numbers are near.
         tally[home[query] + 1] += 1

@@ -7,7 +7,6 @@ operation into whatever vector instructions the machine has.
 
 import math
 import operator
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -108,29 +107,6 @@ def count_bits(_: Any, bits: Any) -> Any:
 def first_bits(count: int) -> int:
     """An integer with its lowest `count` bits set, for a count from 1 to 64."""
     return (2 << (count - 1)) - 1
-
-
-@intrinsic
-def tag(_: Any, values: Any) -> Any:
-    """Write each lane's number over its last four bits, so that `smallest` also tells which lane it was."""
-
-    def write(b: Any, values: Any) -> Any:
-        bits = b.bitcast(_lesser(b, values, _VECTOR(sys.float_info.max)), _BITS)  # inf would become NaN.
-        return b.bitcast(b.or_(b.and_(bits, _BITS(-LANES)), _BITS(list(range(LANES)))), _VECTOR)
-
-    return lanes(lanes), emit(write)
-
-
-@intrinsic
-def untag(_: Any, value: Any) -> Any:
-    """A tagged float's value, rounded towards 0, and its lane."""
-
-    def read(context: Any, b: Any, signature: Any, values: Any) -> Any:
-        bits = b.bitcast(values[0], INT64)
-        parts = b.bitcast(b.and_(bits, INT64(-LANES)), values[0].type), b.and_(bits, INT64(LANES - 1))
-        return context.make_tuple(b, signature.return_type, parts)
-
-    return types.Tuple([types.float64, types.int64])(types.float64), read
 
 
 @intrinsic
