@@ -15,16 +15,17 @@ from .assets import write_assets
 from .recording import recording_of
 
 PROCESSES = 2
+MATHJAX = "tex-svg.js"  # As SVG, a formula can shrink to fit a phone.
 HEADING_LINK = re.compile(r"(\]\((?:[\w./]+\.ipynb)?#)([^)]+)")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    # As SVG, a formula can shrink to fit a phone. sphinx-mathjax-offline brings this file too.
-    app.config.mathjax_path = "mathjax/tex-svg.js"
+    app.config.mathjax_path = f"mathjax/{MATHJAX}"
     app.add_config_value("live_chapters", ["*"], "")
     app.connect("builder-inited", write_live_files)
     app.connect("source-read", adapt_notebook)
     app.connect("html-page-context", add_script)
+    app.connect("build-finished", remove_other_mathjax, priority=900)
     return {"parallel_read_safe": True}
 
 
@@ -82,3 +83,10 @@ def add_script(app: Sphinx, name: str, template: str, context: dict[str, Any], d
             f'<script type="application/json" id="live-page">{data}</script>'
             f'<script type="module" src="../live/{script.name}"></script>'
         )
+
+
+def remove_other_mathjax(app: Sphinx, error: Exception | None) -> None:
+    """sphinx-mathjax-offline copies every build of MathJax, and those that we do not use take 13 MB."""
+    for script in app.outdir.glob("_static/mathjax/*.js"):
+        if script.name != MATHJAX:
+            script.unlink()
