@@ -14,7 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 import kdlearn as kd
 from tests.browser.lab import find_chromium
 from website import BUILD, ROOT
-from website.answers import NO_BROWSER_BUILD
+from website.answers import bound_names
+from website.names import DEFINITIONS
 from website.recording import exercise_in
 from website.server import server
 
@@ -180,17 +181,25 @@ def checked_by(cell):
     return re.findall(r"\w+", exercise_in(cell.source)["call"])[2:4]
 
 
+def with_what_it_uses(name, definitions):
+    """The source of a function, below those of the functions and imports that it needs."""
+    needed = [name]
+    for user in needed:
+        used = {node.id for node in ast.walk(definitions[user]) if isinstance(node, ast.Name)}
+        needed += sorted(used & definitions.keys() - set(needed))
+    return "\n".join(ast.unparse(node) for name, node in definitions.items() if name in needed)
+
+
 def solutions(number):
-    """Each exercise's first passing solution, with the functions and imports above it, and its name."""
-    found, above = {}, []
+    """The source and the name of each exercise's first passing solution."""
+    found, definitions = {}, {}
     for cell in code_cells(ROOT / f"notebooks/solutions/{number:02}_solutions.ipynb"):
         for statement in ast.parse(cell.source).body:
-            if isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
-                above.append(ast.unparse(statement))
-        above = [text for text in above if re.split(r"\W", text)[1] not in NO_BROWSER_BUILD]
+            if isinstance(statement, DEFINITIONS):
+                definitions |= dict.fromkeys(bound_names(statement), statement)
         if exercise_in(cell.source) and cell.outputs[-1].data["text/plain"].startswith("Passed"):
             name, function = checked_by(cell)
-            found.setdefault(name, ("\n".join(above), function))
+            found.setdefault(name, (with_what_it_uses(function, definitions), function))
     return found
 
 
