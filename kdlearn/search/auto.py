@@ -19,8 +19,8 @@ from .textbook.tree import KDTree
 
 # A single query to a narrow table this long is taken for the first of a loop.
 LARGE_TABLE = 100_000
-# The probe builds a tree on one row in this many, and asks it this many queries.
-PROBE_STEP, PROBE_QUERIES = 16, 8
+# The probe builds a tree on one row in 16, or on this many rows if that is more, and asks it a few queries.
+PROBE_ROWS, PROBE_QUERIES = 1024, 8
 
 
 class Job(NamedTuple):
@@ -116,7 +116,7 @@ class AutoIndex(Index):
         job = Job(len(self), self.dimensions, len(queries), k, p, measured)
         compiled = loader.is_loaded() or loader.load_to_gain(kernels_gain(job))
         kind = choose(job, compiled, self._share or 1)
-        repays_a_tree = compiled and k > 0 and job.m >= 500 and job.n >= 4000
+        repays_a_tree = compiled and k > 0 and job.m >= 200 + job.d and job.n >= 4000
         if repays_a_tree and kind is not FastKDTree and self._share is None:
             self._share = self._probe(queries, k, p)
             kind = choose(job, compiled, self._share)
@@ -132,9 +132,10 @@ class AutoIndex(Index):
         """The share of the points that a tree measures. Real tables often lie close to a flat or curved
         surface, where that is far less than their shape suggests. A tree on a sample errs on the high side.
         """
-        sample, asked = self._table()[::PROBE_STEP], queries[:: len(queries) // PROBE_QUERIES]
+        step = min(16, len(self) // PROBE_ROWS)
+        sample, asked = self._table()[::step], queries[:: len(queries) // PROBE_QUERIES]
         tree = PackedTree(np.ascontiguousarray(sample, dtype=np.float64))
-        *_, measured = tree.nearest(np.ascontiguousarray(asked), math.ceil(k / PROBE_STEP), p, 1)
+        *_, measured = tree.nearest(np.ascontiguousarray(asked), math.ceil(k / step), p, 1)
         return max(measured, 1) / (len(asked) * len(sample))
 
     def _table(self) -> NDArray[Any]:
