@@ -6,6 +6,7 @@ from kdlearn.tables.columns import TRUTH, Column, Values
 from kdlearn.tables.layout import Layout
 from kdlearn.tables.leaks import is_identifier, why_a_leak
 from kdlearn.tables.names import ColumnKey, find_column
+from kdlearn.tables.numerals import is_number
 from kdlearn.tables.options import Options
 from kdlearn.tables.table import FeatureNames, counted, listed
 from kdlearn.tables.words import why_no_categories
@@ -109,5 +110,5 @@ def _why_unusable(column: Column) -> str | None:
         return why_no_categories(column.name, column.sample)
     if all(cell.lower() in TRUTH for cell in column.sample):
         return "true/false: list it in features= to use it as 1 and 0"
-    example = next(iter(column.sample))
+    example = min(column.sample, key=is_number)
     return f"text, such as {example[:20]!r}" if any(map(str.isdigit, example)) else "text"
