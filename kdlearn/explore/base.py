@@ -2,9 +2,10 @@
 
 import inspect
 import math
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,7 +21,17 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from numpy.typing import NDArray
 
-from ..plot.figure import DPI, Picture, bundle, description_of, encode, image_html, no_font_warnings, prose
+from ..plot.figure import (
+    DPI,
+    Picture,
+    bundle,
+    data_url,
+    description_of,
+    encode,
+    image_html,
+    no_font_warnings,
+    prose,
+)
 from ..validation import Floats
 from .pointer import Pointer
 from .words import Words
@@ -99,7 +110,7 @@ class Explorer:
         self._layers: list[Layer] = []
         self._fit(size[0], DPI / 96)
         self._shown: list[Any] = [None] * panels
-        self._holds = 0
+        self._holds, self._unsent = 0, ExitStack()
 
         self._view = View()
         self._view.on_msg(self._receive)
@@ -193,8 +204,20 @@ class Explorer:
                 else:
                     self._pointer.handle(event, self._panels)
             finally:
+                self._hold_controls(event["kind"])
                 # The browser may send one more event, which travels while this one is drawn.
                 view.send("next")
+                # In a kernel this waits for the thread that sends, which drawing would starve.
+                sys.stdout.flush()
+
+    def _hold_controls(self, kind: str) -> None:
+        """The browser hears of the controls after a drag. Moving them costs it more than a picture does."""
+        if kind != "move":
+            self._unsent.close()
+        for control in self.controls.values() if kind == "down" else ():
+            self._unsent.enter_context(control.hold_sync())
+            if control.has_trait("max"):  # It must arrive first, or the browser cuts the value short.
+                self._unsent.callback(control.send_state, "max")
 
     def _fit(self, room: float, density: float) -> None:
         """Suit a panel's width on the screen. Letters keep their size in a narrow one, and grow in a wide."""
@@ -242,8 +265,7 @@ class Explorer:
                     self.pictures[panel] = encode(self._shown[panel].view(np.uint8), effort=1)
         words = {place: getattr(self.words, place) for place in ("above", "beside", "below")}
         self._view.frame = {
-            "pictures": [*self.pictures],
-            "hashes": [str(hash(picture)) for picture in self.pictures],
+            "pictures": list(map(data_url, self.pictures)),
             "descriptions": self.descriptions,
             "size": self.size,
             **words,

@@ -60,6 +60,8 @@ class Pointer(traitlets.HasTraits):
                 f"Row {self._chosen} is chosen, at {plane.place_text(self._table()[self._chosen])}. "
                 "The arrow keys move it, Delete removes it, and Escape lets it go."
             )
+        elif self.query and self._held in ("query", "space"):
+            hint = f"The query is at {plane.place_text([slider.value for slider in self.query])}."
         return {
             "hint": hint,
             "plane": self.ax and self.ax.figure.axes.index(self.ax),

@@ -56,6 +56,7 @@ function followPointer(panel, index, send, above) {
     if (press.dragged) report("move", event);
   };
   panel.onpointerup = (event) => press && event.isPrimary && report("up", event);
+  panel.onpointercancel = () => send({ kind: "leave" });
   panel.onlostpointercapture = () => {
     press = null;
     above.style.maxHeight = "";
@@ -160,9 +161,7 @@ function render({ model, el }) {
     const frame = model.get("frame");
     images.forEach((image, index) => {
       image.alt = frame.descriptions[index];
-      if (frame.hashes[index] === shown.hashes?.[index]) return;
-      URL.revokeObjectURL(image.src);
-      image.src = URL.createObjectURL(new Blob([frame.pictures[index]], { type: "image/png" }));
+      if (frame.pictures[index] !== shown.pictures?.[index]) image.src = frame.pictures[index];
     });
     // The words never give back room, so that the picture stays put from step to step.
     part("above").style.minHeight = `${part("above").offsetHeight}px`;

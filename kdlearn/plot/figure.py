@@ -108,11 +108,16 @@ def prose(sentences: Iterable[object]) -> str:
     return " ".join(text if text[-1] in ".?" else f"{text}." for text in map(str, sentences) if text)
 
 
+def data_url(picture: bytes) -> str:
+    """A PNG as the source of an HTML image."""
+    return f"data:image/png;base64,{base64.b64encode(picture).decode()}"
+
+
 def image_html(picture: bytes, description: str, width: int | None = None) -> str:
     """A PNG as an HTML image, by default at half its size in pixels."""
     # With no height given, the picture keeps its shape when a narrow window shrinks it.
     return (
-        f'<img src="data:image/png;base64,{base64.b64encode(picture).decode()}" alt="{escape(description)}" '
+        f'<img src="{data_url(picture)}" alt="{escape(description)}" '
         f'width="{width or _width(picture)}" style="max-width: 100%; margin: 0; vertical-align: middle">'
     )
 

@@ -91,6 +91,7 @@ class TestRunning:
         page.mouse.up()
         search.get_by_text("nearest to (6.1, 7.3)").wait_for()
         assert search.locator(".kd-plane").evaluate("plane => plane.frames") < 20
+        lab.slider(search, "query x").get_by_text("6.1").wait_for()
         page.keyboard.press("ArrowLeft")
         search.get_by_text("nearest to (6, 7.3)").wait_for()
         assert lab.ask(page, "search.query.tolist()") == [6, 7.3]
