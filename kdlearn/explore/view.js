@@ -115,6 +115,15 @@ function adoptControls(root, send, signal) {
   const focusHandle = ({ target }) => target.closest(".slider-container")?.querySelector(".noUi-handle").focus();
   root.addEventListener("click", focusHandle, { capture: true, signal });
 
+  // A slider's own End goes to where its end was at first, though it may since have grown.
+  function goToEnd(event) {
+    if (event.key !== "End" || !event.target.matches(".noUi-handle")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    event.target.closest(".noUi-target").noUiSlider.set(event.target.ariaValueMax);
+  }
+  root.addEventListener("keydown", goToEnd, { capture: true, signal });
+
   // What is typed replaces a slider's number.
   const selectNumber = ({ target }) => target.matches(".widget-readout") && getSelection().selectAllChildren(target);
   for (const kind of ["focusin", "click"]) root.addEventListener(kind, selectNumber, { signal });

@@ -147,6 +147,10 @@ class TestRunning:
             page.keyboard.press(key)
         building.get_by_role("status").get_by_text("step 5 of 6").wait_for()
         assert page.evaluate("jupyterapp.shell.currentWidget.content.widgets.length") == len(CELLS)
+        building.locator(".kd-plane").press("Enter")
+        building.get_by_role("status").get_by_text("step 5 of 7").wait_for()
+        building.get_by_role("slider", name="step").press("End")
+        building.get_by_role("status").get_by_text("step 7 of 7").wait_for()
 
     def test_axe_finds_no_serious_fault(self, page, show):
         if not AXE.exists():
