@@ -3,8 +3,10 @@
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 from traitlets import default
 from traitlets.config import KVArgParseConfigLoader
@@ -27,6 +29,14 @@ class ThisPythonOnly(KernelSpecManager):
         return []
 
 
+class PromptConnection(ZMQChannelsWebsocketConnection):
+    """Sends each of a kernel's messages at once. TCP would hold a small one back, and slow a drag."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
+
+
 def stray_words(options: list[str]) -> list[str]:
     """Those arguments that are neither an option of JupyterLab's nor the value of one."""
     app = LabApp()
@@ -43,6 +53,7 @@ def open_lab(folder: Path, options: list[str], notebook: str = FIRST_CHAPTER) ->
         "--allow-root",
         f"--LabApp.default_url=/lab/tree/{notebook}",
         f"--ServerApp.kernel_spec_manager_class={__name__}.{ThisPythonOnly.__name__}",
+        f"--ServerApp.kernel_websocket_connection_class={__name__}.{PromptConnection.__name__}",
         "--ServerApp.contents_manager_class=kdlearn.stills.StillsManager",
     ]
     # -P keeps a kdlearn folder in the working directory from hiding the installed package.

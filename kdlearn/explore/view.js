@@ -19,8 +19,8 @@ function mailbox(model, signal) {
     isBusy = waiting.length > 0;
     if (isBusy) model.send(waiting.shift());
   }
-  // The pause lets the sliders take their new values first.
-  const done = () => setTimeout(next);
+  // The pause lets the sliders take their new values first. They get none during a drag.
+  const done = () => (waiting[0]?.kind === "move" ? next() : setTimeout(next));
   model.on("msg:custom", done);
   signal.addEventListener("abort", () => model.off("msg:custom", done));
   return (event) => {
