@@ -126,11 +126,11 @@ class RowScan(LinearScan):
         return np.asarray(self._stored, dtype=np.float64)
 
     def _block_size(self) -> int:
-        return max(32, blocks.CELLS_AT_ONCE // len(self))  # Enough to repay rearranging the points.
+        return max(64, blocks.CELLS_AT_ONCE // len(self))  # Enough to repay rearranging the points.
 
     def _tile_size(self, m: int, p: float) -> int:
         in_time = blocks.BLOCK_COST / (m * self.dimensions * coordinate_cost(p))
-        return min(blocks.CELLS_AT_ONCE // m, MOST_COORDINATES // self.dimensions, int(in_time))
+        return min(2 * blocks.CELLS_AT_ONCE // m, MOST_COORDINATES // self.dimensions, int(in_time))
 
     def _measure(self, queries: Floats, rows: slice, p: float) -> Floats:
         points = self._stored[rows]
