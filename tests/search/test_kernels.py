@@ -60,11 +60,19 @@ def test_large_work_loads_the_kernels_without_compiling():
 
 
 @pytest.mark.parametrize(("setup", "loaded"), [("", "False"), ("import ipykernel", "True")])
-def test_middling_work_loads_them_only_in_a_notebook(setup, loaded):
+def test_one_middling_job_loads_them_only_in_a_notebook(setup, loaded):
     code = (
         f"{setup}\nkd.AutoIndex(rng.random((20_000, 3))).query(rng.random((5000, 3)))\nprint(auto.is_warm())"
     )
     assert python(code).stdout.strip() == loaded
+
+
+def test_a_script_that_repeats_middling_work_loads_them_and_keeps_its_answers():
+    code = """
+index, queries = kd.AutoIndex(rng.random((20_000, 3))), rng.random((1000, 3))
+first, was_warm = index.query(queries, p=1), auto.is_warm()
+print(was_warm, all(np.array_equal(first, index.query(queries, p=1)) for _ in range(20)), auto.is_warm())"""
+    assert python(code).stdout.split() == ["False", "True", "True"]
 
 
 def test_ctrl_c_while_numba_is_imported_spoils_nothing():

@@ -17,6 +17,8 @@ _FAST = Path(__file__).parent
 # The kernels, or the exception that stopped them, once the loading has ended.
 _outcome: Any = None
 _loading = threading.Lock()
+# What the kernels would have saved a script's jobs so far, by their shapes. It never affects an answer.
+_forgone = 0.0
 
 
 def kernels() -> Any:
@@ -48,8 +50,12 @@ def is_loaded() -> bool:
 
 def load_to_gain(gain: float) -> bool:
     """`load`, if a job that the kernels would shorten by this many nanoseconds is worth the wait."""
-    # A script may end with this job. In a notebook more will follow, so a small share of the wait will do.
-    enough = LOAD_COST / 40 if "ipykernel" in sys.modules else LOAD_COST
+    global _forgone
+    if "ipykernel" in sys.modules:
+        enough = LOAD_COST / 40  # In a notebook more jobs will follow, so a small share of the wait will do.
+    else:
+        _forgone += gain  # A script may end with this job or repeat it, so its jobs count together.
+        gain, enough = _forgone, LOAD_COST
     return gain > enough and (gain > COMPILE_COST or is_cached()) and load()
 
 
