@@ -6,9 +6,10 @@ NumPy and the compiled kernels all report the same bits.
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .validation import (
     Floats,
@@ -110,21 +111,26 @@ def prepare(points: Floats, metric: str, name: str) -> Floats:
     table = points.reshape(-1, points.shape[-1])
     units, step = np.empty(table.shape), max(1, BLOCK_CELLS // table.shape[1])
     for start in range(0, len(table), step):
-        block, out = table[start : start + step], units[start : start + step]
+        block = table[start : start + step]
         largest = np.abs(block).max(axis=1, keepdims=True)
         if not largest.all():
             raise ValueError(
                 f"{name} has only zeros in row {start + largest.argmin()} (counting from 0). A zero vector "
                 "has no direction, and so no cosine distance. Leave that row out, or use metric='minkowski'."
             )
-        with np.errstate(under="ignore"):
-            np.divide(block, largest, out=out)
-            squares = np.square(out)
-            out /= np.sqrt(squares.sum(axis=1, keepdims=True))
-        if squares.min() < 1e-150:
-            # Smaller parts could give different chords one reported distance, which would upset the order.
-            out *= np.abs(out) >= 1e-100
+        scale_to_length_one(block, largest, units[start : start + step])
     return units.reshape(points.shape)
+
+
+@np.errstate(under="ignore")
+def scale_to_length_one(block: NDArray[Any], largest: NDArray[Any], out: Floats) -> None:
+    """Fill `out` with these rows' directions. `largest` is the column of each row's largest magnitude."""
+    np.divide(block, largest, out=out, dtype=np.float64)
+    squares = np.square(out)
+    out /= np.sqrt(squares.sum(axis=1, keepdims=True))
+    if squares.min() < 1e-150:
+        # Smaller parts could give different chords one reported distance, which would upset the order.
+        out *= np.abs(out) >= 1e-100
 
 
 def report(lengths: Floats, metric: str) -> Floats:

@@ -13,12 +13,10 @@ from .fast.packed import PackedTree, query_cost
 from .fast.tree import FastKDTree
 from .matches import Matches
 from .pairwise import coordinate_cost, has_kernel
-from .products import ProductScan, product_cost
+from .products import ProductScan, has_products, product_cost
 from .scan import LinearScan, RowScan, checked_copy
 from .textbook.tree import KDTree
 
-# A single query to a narrow table this long is taken for the first of a loop.
-LARGE_TABLE = 100_000
 # The probe builds a tree on one row in 16, or on this many rows if that is more, and asks it a few queries.
 PROBE_ROWS, PROBE_QUERIES = 1024, 8
 
@@ -32,22 +30,25 @@ class Job(NamedTuple):
     k: int
     p: float
     measured: bool = True  # Whether the distances are wanted, or only the rows.
+    first: bool = False  # Whether this is the index's first batch, which may be its last.
 
 
 def costs(job: Job, compiled: bool, share: float = 1) -> dict[type[Index], float]:
-    """Roughly how many nanoseconds each path takes. An index is built once for many jobs, so that is free.
+    """Roughly how many nanoseconds each path takes. Building is charged only to a first batch: a second is
+    taken for one of many.
 
     `compiled` says whether the kernels may be used, and `share` is the most of the points that a tree would
     measure.
     """
-    n, d, m, k, p, measured = job
-    pair = 3 + d * (0.15 if compiled and has_kernel(p) else coordinate_cost(p))
-    found: dict[type[Index], float] = {RowScan: 3e4 + m * (n * pair + 50 * k)}
-    if p == 2 and k:
-        measuring = k * d * (0.5 if compiled else 3) if measured else 0
-        found[ProductScan] = 3e5 + m * (product_cost(n, d, k) + measuring)
+    n, d, m, k, p, measured, first = job
+    pair = 3 + d * (0.1 if compiled and has_kernel(p) else coordinate_cost(p))
+    found: dict[type[Index], float] = {RowScan: 3e4 + 0.3 * n * d + m * (n * pair + 50 * k)}
+    if k and has_products(p, compiled):
+        each = product_cost(n, d, k, compiled) + (3 * k * d if measured and not compiled else 0)
+        found[ProductScan] = (1e5 if compiled else 3e5) + first * (2e5 + n * (10 + d)) + m * each
     if compiled:
-        found[FastKDTree] = m * query_cost(n, d, k, share) * (1 if has_kernel(p) else 5)
+        each = query_cost(n, d, k, share) * (1 if has_kernel(p) else 5)
+        found[FastKDTree] = first * n * (20 + 3 * d) + m * each
     return found
 
 
@@ -59,8 +60,6 @@ def choose(job: Job, compiled: bool, share: float = 1) -> type[Index]:
 
 def kernels_gain(job: Job) -> float:
     """Roughly how many nanoseconds the kernels would save."""
-    if job.m == 1 and job.n >= LARGE_TABLE and query_cost(job.n, job.d, job.k) < job.n / 10:
-        job = job._replace(m=100_000)
     without, compiled = (min(costs(job, ready).values()) for ready in (False, True))
     return max(without - compiled, without / 10)  # The probe may find that a tree does better.
 
@@ -78,6 +77,7 @@ class AutoIndex(Index):
     # Threads may race on these without harm: at worst an index is built twice.
     _paths: dict[type[Index], Index]
     _share: float | None = None
+    _asked = False
 
     def __len__(self) -> int:
         return len(next(iter(self._paths.values())))
@@ -113,10 +113,11 @@ class AutoIndex(Index):
 
     def _path(self, queries: Floats, k: int, p: float, measured: bool = True) -> Index:
         """The index that is to answer this batch, built if need be."""
-        job = Job(len(self), self.dimensions, len(queries), k, p, measured)
+        job = Job(len(self), self.dimensions, len(queries), k, p, measured, first=not self._asked)
+        self._asked = True
         compiled = loader.is_loaded() or loader.load_to_gain(kernels_gain(job))
         kind = choose(job, compiled, self._share or 1)
-        repays_a_tree = compiled and k > 0 and job.m >= 200 + job.d and job.n >= 4000
+        repays_a_tree = compiled and k > 0 and job.m >= 200 + job.d and job.n >= 2 * PROBE_ROWS
         if repays_a_tree and kind is not FastKDTree and self._share is None:
             self._share = self._probe(queries, k, p)
             kind = choose(job, compiled, self._share)

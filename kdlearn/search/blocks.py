@@ -8,7 +8,10 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
+
 from ..progress import with_progress
+from ..validation import Rows
 
 Result = TypeVar("Result")
 
@@ -34,6 +37,12 @@ def spans(total: int, step: int, multiple: int = 1) -> list[slice]:
     """
     count = min(total, multiple * -(-total // (max(1, step) * multiple)))
     return [slice(total * part // count, total * (part + 1) // count) for part in range(count)]
+
+
+def scattered(count: int, n: int) -> Rows:
+    """Different numbers below n, one from each stretch of them. Even steps could fall in with a pattern."""
+    steps, stretch = np.arange(count), n // count
+    return steps * n // count + (steps * steps * 0.6180339887 % 1 * stretch).astype(np.intp)
 
 
 def run(job: Job, total: int, step: int, workers: int) -> None:

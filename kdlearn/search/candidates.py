@@ -1,10 +1,6 @@
 """A block of queries against one cell: float32 scores draw up shortlists, and exact distances rank them."""
 
-import threading
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from ..validation import Floats, Rows
 from . import blocks
@@ -34,14 +30,14 @@ class Candidates:
     Scores are read just once, for the lowest in each small group of points. Few groups need a second look.
     """
 
-    def __init__(self, points: NDArray[Any], cell: Cell, queries: Floats, k: int) -> None:
+    def __init__(self, cell: Cell, queries: Floats, k: int) -> None:
         m, count = len(queries), cell.count_for(k)
-        self._points, self._cell, self._queries = points, cell, queries
+        self._cell, self._rounded, self._queries = cell, cell.rounded(), queries
         self._count, self._k = count, min(k, count)
-        factors, self._lengths = cell.rounded.factors(queries)
+        factors, self._lengths = self._rounded.factors(queries)
         self._factors = factors.T.copy()
         # One-hot columns make crowds of ties. To find that out takes a pass, which few queries do not repay.
-        self._whole = m >= 16 and cell.rounded.are_whole(queries, self._lengths)
+        self._whole = m >= 16 and self._rounded.are_whole(queries, self._lengths)
         step = max(_shortest_tile(k), TILE_SCORES // max(m, 16))
         self.tiles = [
             slice(span.start * WIDEST_GROUP, span.stop * WIDEST_GROUP)
@@ -54,34 +50,33 @@ class Candidates:
         self._noted: list[tuple[int, int, Rows, Singles]] = []
         self._query = self._position = np.empty(0, dtype=np.intp)
         self._scores: Singles = np.empty(0, dtype=np.float32)
-        self._tiles_done, self._groups_noted, self._lock = 0, 0, threading.Lock()
+        self._tiles_done = self._groups_noted = 0
 
     def consider(self, tile: slice) -> None:
-        """Score one of `tiles`, in any order, and note the groups that have a score within the limits."""
+        """Score one of `tiles`, and note the groups that have a score within the limits."""
         with np.errstate(under="ignore"):
-            scores = self._cell.rounded.table[tile] @ self._factors
+            scores = self._rounded.table[tile] @ self._factors
         if self._whole:
-            scores += self._cell.rounded.row_fractions[tile]
+            scores += self._rounded.row_fractions[tile]
         scores[self._count - tile.start :] = np.inf  # Padding, or surplus copies.
         scores = scores.reshape(self._group, -1)
         lowest = scores.min(axis=0).reshape(-1, len(self._queries))
-        with self._lock:
-            self._tiles_done += 1
-            is_last = self._tiles_done == len(self.tiles)
-            np.minimum(self._minima, lowest[: len(self._minima)], out=self._minima)
-            if self._tiles_done.bit_count() == 1 or is_last:  # Later tiles change the limits less and less.
-                self._lower_limits()
-            groups = (lowest <= self._limits).ravel().nonzero()[0]
-            self._noted.append((tile.start, len(lowest), groups, scores.take(groups, axis=1)))
-            self._groups_noted += len(groups)
-            if is_last or self._groups_noted * self._group > TILE_SCORES:
-                self._list_noted()
-                if len(self._query) > max(MOST_LISTED, 4 * self._k * len(self._queries)):
-                    self.nearest(measured=False)
+        self._tiles_done += 1
+        is_last = self._tiles_done == len(self.tiles)
+        np.minimum(self._minima, lowest[: len(self._minima)], out=self._minima)
+        if self._tiles_done.bit_count() == 1 or is_last:  # Later tiles change the limits less and less.
+            self._lower_limits()
+        groups = (lowest <= self._limits).ravel().nonzero()[0]
+        self._noted.append((tile.start, len(lowest), groups, scores.take(groups, axis=1)))
+        self._groups_noted += len(groups)
+        if is_last or self._groups_noted * self._group > TILE_SCORES:
+            self._list_noted()
+            if len(self._query) > max(MOST_LISTED, 4 * self._k * len(self._queries)):
+                self.nearest(measured=False)
 
     def nearest(self, measured: bool) -> tuple[Floats, Rows]:
         """Cut each list to the k nearest, and return them. Unless `measured`, a distance may be 0."""
-        m, k, rows = len(self._queries), self._k, self._cell.rows_at(self._position)
+        m, k, rows = len(self._queries), self._k, self._cell.rows[self._position]
         counts = np.bincount(self._query, minlength=m)
         best = ((counts.cumsum() - counts)[:, None] + np.arange(k)).ravel()
         kept, distances = self._rank(rows, best, measured)
@@ -98,7 +93,7 @@ class Candidates:
         by_query = self._minima.T.copy()
         by_query.partition(self._k - 1, axis=1)
         kth = by_query[:, self._k - 1]
-        self._margins = np.zeros(len(kth)) if self._whole else self._cell.rounded.margins(kth, self._lengths)
+        self._margins = np.zeros(len(kth)) if self._whole else self._rounded.margins(kth, self._lengths)
         self._limits = (kth + self._margins).astype(np.float32)
 
     def _list_noted(self) -> None:
@@ -131,11 +126,13 @@ class Candidates:
         wanted = ~(starts_run[:-1] & starts_run[1:])
         doubtful = wanted.nonzero()[0]
         runs = starts_run[doubtful].cumsum(dtype=np.int64)
-        order[doubtful] = order[doubtful[np.argsort(runs * len(self._points) + rows[order[doubtful]])]]
+        order[doubtful] = order[doubtful[np.argsort(runs * len(self._cell.points) + rows[order[doubtful]])]]
         if measured or self._limits.max() == np.inf:  # With no margin, a distance may overflow.
             wanted[best] = True
         distances = np.zeros(len(order))
-        distances[wanted] = measure_pairs(self._queries, query[wanted], self._points, rows[order[wanted]])
+        distances[wanted] = measure_pairs(
+            self._queries, query[wanted], self._cell.points, rows[order[wanted]]
+        )
         ranked = doubtful[np.lexsort((distances[doubtful], runs))]  # Stable, so ties stay in row order.
         order[doubtful], distances[doubtful] = order[ranked], distances[ranked]
         return order[best], distances[best]

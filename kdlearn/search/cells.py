@@ -1,22 +1,27 @@
-"""Arranging a table so that float32 can tell a query's neighbours apart.
+"""Arranging a table so that rounded points still tell a query's neighbours apart.
 
 Two things make a crowd of points whose scores agree. One is a clump far from the origin, as a column of codes
 or of -9999 makes. So a clumpy table is cut by a few planes, like the top of a kd-tree, and each cell gets an
 origin of its own. The other is many equal rows, of which only the first k can ever be among the k nearest.
 """
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..validation import Floats, Rows
 from . import blocks
+from .grid import GridPoints
 from .rounded import RoundedPoints, rounding_error
 
 MOST_CELLS = 32
-# A cell this large is cut because queries can then skip a part; a smaller one only for float32's sake.
+# For NumPy, a cell this large is cut so that queries can skip a part; a smaller one only for float32's sake.
 LARGE_CELL, SMALLEST_CELL = 4096, 128
+# The kernels measure a crowd quickly. For them a cell is cut only if it is of this size, and if this share of
+# all the pairs in the table are in its clumps.
+SMALLEST_ON_GRID, CROWDED_SHARE = 1024, 1 / 16
 SAMPLE_SIZE = 64
 # A point is in a clump if it is this many times nearer to another of the sample than to their middle.
 CLUMPED = 7
@@ -25,23 +30,36 @@ CLUMPED = 7
 Walls = dict[int, tuple[float, float]]
 
 
-class Cell(NamedTuple):
-    """Some of a table's rows, or with `rows` None all of them, ready for products."""
+@dataclass(eq=False)
+class Cell:
+    """Some of a table's rows. They are rounded when first needed, and threads may race to do it unharmed."""
 
-    rounded: RoundedPoints
-    rows: Rows | None
+    points: NDArray[Any]
+    rows: Rows
     # For each of those rows, how many equal rows come before it. They are in rising order of this.
     copies: Rows | None
-    size: int
     walls: Walls
+    _rounded: RoundedPoints | None = None
+    _on_grid: GridPoints | None = None
 
     def count_for(self, k: int) -> int:
         """How many of the first points could be among the k nearest to anything."""
-        return self.size if self.copies is None else int(self.copies.searchsorted(k))
+        return len(self.rows) if self.copies is None else int(self.copies.searchsorted(k))
 
-    def rows_at(self, positions: Rows) -> Rows:
-        """The row numbers of these points of the cell."""
-        return positions if self.rows is None else self.rows[positions]
+    def rounded(self, workers: int = 1) -> RoundedPoints:
+        """The points in float32."""
+        is_whole_table = self.copies is None and not self.walls
+        self._rounded = self._rounded or RoundedPoints(
+            self.points, None if is_whole_table else self.rows, workers
+        )
+        return self._rounded
+
+    def on_grid(self, p: float, workers: int = 1) -> GridPoints:
+        """The points on a grid. Only that of the latest p is kept."""
+        grid = self._on_grid
+        if grid is None or grid.p != p:
+            grid = self._on_grid = GridPoints(self.points, self.rows, p, workers)
+        return grid
 
     @np.errstate(over="ignore")
     def gaps(self, queries: Floats) -> Floats:
@@ -52,9 +70,9 @@ class Cell(NamedTuple):
         return gaps
 
 
-def make_cells(points: NDArray[Any], workers: int) -> list[Cell]:
+def make_cells(points: NDArray[Any], compiled: bool) -> list[Cell]:
     """The table as one cell, or as several if it is clumpy."""
-    n, copies = len(points), count_copies(points)
+    n, copies = len(points), count_copies(points) if has_copies(points, compiled) else None
     uncut: list[tuple[Rows, Walls]] = [
         (np.arange(n) if copies is None else copies.argsort(kind="stable"), {})
     ]
@@ -62,7 +80,7 @@ def make_cells(points: NDArray[Any], workers: int) -> list[Cell]:
     while uncut and len(uncut) + len(done) < MOST_CELLS:
         uncut.sort(key=lambda part: len(part[0]))
         rows, walls = uncut.pop()
-        plane = _choose_plane(points, rows if copies is None else rows[copies[rows] == 0])
+        plane = _choose_plane(points, rows if copies is None else rows[copies[rows] == 0], compiled)
         if plane is None:
             done.append((rows, walls))
             continue
@@ -70,26 +88,18 @@ def make_cells(points: NDArray[Any], workers: int) -> list[Cell]:
         values = points[rows, axis]
         for side in (values <= split, values > split):
             uncut.append((rows[side], walls | {axis: (float(values[side].min()), float(values[side].max()))}))
-    if copies is None and len(uncut + done) == 1:
-        return [Cell(RoundedPoints(points, None, workers), None, None, n, {})]
     return [
-        Cell(
-            RoundedPoints(points, rows, workers),
-            rows,
-            None if copies is None else copies[rows],
-            len(rows),
-            walls,
-        )
-        for rows, walls in uncut + done
+        Cell(points, rows, None if copies is None else copies[rows], walls) for rows, walls in uncut + done
     ]
 
 
 @np.errstate(all="ignore")
-def _choose_plane(points: NDArray[Any], rows: Rows) -> tuple[int, Any] | None:
+def _choose_plane(points: NDArray[Any], rows: Rows, compiled: bool) -> tuple[int, Any] | None:
     """An axis and the highest value on its lower side, or None if these distinct rows are best left whole."""
-    if len(rows) < SMALLEST_CELL:
+    share = (len(rows) / len(points)) ** 2
+    if len(rows) < SMALLEST_CELL or (compiled and (len(rows) < SMALLEST_ON_GRID or share < CROWDED_SHARE)):
         return None
-    sample = points.take(rows[_scattered(SAMPLE_SIZE, len(rows))], axis=0)
+    sample = points.take(rows[blocks.scattered(SAMPLE_SIZE, len(rows))], axis=0)
     in_order = np.sort(sample.T, axis=1)
     centred = np.subtract(sample, in_order[:, SAMPLE_SIZE // 2], dtype=np.float64)
     products = centred @ centred.T
@@ -98,7 +108,9 @@ def _choose_plane(points: NDArray[Any], rows: Rows) -> tuple[int, Any] | None:
     np.fill_diagonal(between, np.inf)
     nearest, second = np.sort(between, axis=1)[:, :2].T
     clumped = squares > CLUMPED**2 * nearest
-    if len(rows) < LARGE_CELL:
+    if compiled and share * (squares[:, None] > CLUMPED**2 * between).mean() < CROWDED_SHARE:
+        return None
+    if not compiled and len(rows) < LARGE_CELL:
         clumped &= second - nearest < 4 * rounding_error(points.shape[1]) * squares
     if np.count_nonzero(clumped) < SAMPLE_SIZE // 16:
         return None
@@ -110,14 +122,18 @@ def _choose_plane(points: NDArray[Any], rows: Rows) -> tuple[int, Any] | None:
     return (axis, middle if lower <= middle < upper else lower) if lower < upper else None
 
 
-def count_copies(points: NDArray[Any]) -> Rows | None:
-    """For each row, how many equal rows come before it, or fewer; None if a sample shows no equal rows."""
+def has_copies(points: NDArray[Any], compiled: bool) -> bool:
+    """Whether a sample shows enough equal rows to matter. The kernels make light of a modest crowd."""
+    if len(points) < SMALLEST_CELL:
+        return False
+    size, alike = (SAMPLE_SIZE, 4) if compiled else (min(len(points) // 8, 512), 2)
+    hashes = np.sort(_hashes(points.take(blocks.scattered(size, len(points)), axis=0)))
+    return bool((hashes[alike - 1 :] == hashes[: 1 - alike]).any())
+
+
+def count_copies(points: NDArray[Any]) -> Rows:
+    """For each row, how many equal rows come before it, or fewer."""
     n = len(points)
-    if n < SMALLEST_CELL:
-        return None
-    hashes = np.sort(_hashes(points.take(_scattered(min(n // 8, 512), n), axis=0)))
-    if (hashes[1:] != hashes[:-1]).all():
-        return None
     # Sorting by hash and then by row brings equal rows together, in order.
     row_bits = n.bit_length()
     keys = np.sort((_hashes(points).view(np.int64) >> row_bits << row_bits) + np.arange(n))
@@ -137,9 +153,3 @@ def count_copies(points: NDArray[Any]) -> Rows | None:
 def _hashes(points: NDArray[Any]) -> Floats:
     """A number for each row, which equal rows share and others seldom do."""
     return np.einsum("ij,j->i", points, 1 / np.sqrt(np.arange(points.shape[1]) + np.pi))
-
-
-def _scattered(count: int, n: int) -> Rows:
-    """Different numbers below n, one from each stretch of them. Even steps could fall in with a pattern."""
-    steps, stretch = np.arange(count), n // count
-    return steps * n // count + (steps * steps * 0.6180339887 % 1 * stretch).astype(np.intp)

@@ -67,11 +67,8 @@ def measure_all(queries: Floats, points: NDArray[Any], p: float, out: Floats) ->
 
 
 def measure_pairs(queries: Floats, which: Rows, points: NDArray[Any], rows: Rows) -> Floats:
-    """The Euclidean distance from each queries[which[i]] to points[rows[i]]. Both tables are contiguous."""
+    """The Euclidean distance from each queries[which[i]] to points[rows[i]]."""
     distances, d = np.empty(len(rows)), points.shape[1]
-    if loader.is_loaded() and points.dtype == np.float64:
-        loader.kernels().measure_pairs(queries, which, points, rows, d, distances)
-        return distances
     for span in blocks.spans(len(rows), max(32, BLOCK_CELLS // d)):
         gaps = queries.take(which[span], axis=0)
         with np.errstate(over="ignore"):

@@ -1,19 +1,21 @@
-"""The search for wide tables: matrix products draw up a shortlist, and exact distances decide any doubt.
+"""The search for wide tables: products of rounded points draw up a shortlist, and exact distances decide.
 
-`rounded` proves the margin of doubt, `cells` keeps it narrow, and `candidates` draws up and ranks the lists.
+With the kernels the products are those of `grid`. Without them NumPy multiplies in float32: `rounded` proves
+the margin of doubt, and `candidates` draws up and ranks the lists. `cells` keeps either margin narrow.
 """
 
-import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..progress import with_progress
 from ..validation import Floats, Rows
-from . import blocks
-from .candidates import Candidates, block_size
+from . import blocks, candidates, grid
 from .cells import Cell, make_cells
+from .fast import loader
+from .fast.layout import NO_ROW
 from .scan import RowScan
 
 # Queries are dealt to the cells this many at a time.
@@ -23,77 +25,113 @@ Neighbours = tuple[Floats, Rows]
 
 
 class ProductScan(RowScan):
-    """A scan that rules out nearly every point in float32, and still gives `LinearScan`'s very answers.
+    """A scan that rules out nearly every point by a rough product, and still gives `LinearScan`'s answers.
 
-    Products serve the k nearest at p = 2, and so cosine too. Everything else is a plain scan.
+    Products serve the k nearest at p = 2, and so cosine too, and with the kernels at p = 1. Everything else
+    is a plain scan.
 
     >>> ProductScan([[0, 0], [3, 4], [1, 0]]).query([0, 0], k=2)
     (array([0., 1.]), array([0, 2]))
     """
 
-    _cells: list[Cell] | None = None
-
-    def _nearest(self, queries: Floats, k: int, p: float, workers: int) -> Neighbours:
-        return self._search(queries, k, workers, True) if p == 2 else super()._nearest(queries, k, p, workers)
+    # As cut for the kernels (True) and for NumPy (False).
+    _cells: Mapping[bool, list[Cell]] = MappingProxyType({})
 
     def _nearest_rows(self, queries: Floats, k: int, p: float, workers: int) -> Neighbours:
-        return self._search(queries, k, workers, False) if p == 2 else self._nearest(queries, k, p, workers)
+        return self._nearest(queries, k, p, workers, measured=False)
 
-    def _search(self, queries: Floats, k: int, workers: int, measured: bool) -> Neighbours:
-        """As in any kd-tree: search each query's own cell, and then the others that are within its reach."""
-        m = len(queries)
-        distances, rows = np.full((m, k), np.inf), np.full((m, k), len(self), dtype=np.intp)
+    def _nearest(self, queries: Floats, k: int, p: float, workers: int, measured: bool = True) -> Neighbours:
+        compiled = loader.is_loaded()
+        if not has_products(p, compiled) or len(self) > NO_ROW:
+            return super()._nearest(queries, k, p, workers)
+        m, queries = len(queries), np.ascontiguousarray(queries)
+        cells = self._ready(compiled, p, workers)
+        if compiled and p == 2 and m >= 32:
+            # Far from the data, a query would measure every point. float32 has the range for those.
+            sample = blocks.scattered(8, m)
+            compiled = any(cell.on_grid(p).holds_any(queries, sample) for cell in cells)
+            cells = self._ready(compiled, p, workers)
+        distances, rows = np.full((m, k), np.inf), np.full((m, k), NO_ROW, dtype=np.intp)
         spans = blocks.spans(m, MOST_QUERIES)
-        with blocks.one_blas_thread:
-            cells = self._cells = self._cells or make_cells(self._stored, workers)
-            for span in with_progress(spans, len(spans), "Searching"):
-                some, best = queries[span], (distances[span], rows[span])
-                gaps = np.array([cell.gaps(some) for cell in cells])
-                at_home = np.arange(len(cells))[:, None] == gaps.argmin(axis=0)
-                self._visit(at_home, some, best, workers, measured or len(cells) > 1)
-                if (in_reach := (gaps <= best[0][:, -1]) & ~at_home).any():
-                    self._visit(in_reach, some, best, workers, measured=True)
+        for span in with_progress(spans, len(spans), "Searching"):
+            search = Search(
+                queries[span], distances[span], rows[span], p, compiled, measured or len(cells) > 1
+            )
+            search.run(cells, workers)
         return distances, rows
 
-    def _visit(
-        self, visits: NDArray[np.bool_], queries: Floats, best: Neighbours, workers: int, measured: bool
-    ) -> None:
-        """Search cell i for query j wherever visits[i, j], and merge what is found into `best`."""
-        assert self._cells is not None
-        (distances, rows), d, k = best, self.dimensions, best[1].shape[1]
-        visitors = [(cell, row.nonzero()[0]) for cell, row in zip(self._cells, visits, strict=True)]
-        # Reading a cell from memory takes as long as about 16 queries.
-        cost = sum((len(which) + 16) * product_cost(cell.count_for(k), d, k) for cell, which in visitors)
-        threads = workers if cost > blocks.NUMPY_THREAD_COST else 1
-        # Threads share out the queries if each gets a fair block of them, and otherwise the points.
-        shares = threads if len(visitors) == 1 and len(queries) >= min(128, len(self) // 64) * threads else 1
-        tasks = [
-            (cell, which[span])
-            for cell, which in visitors
-            for span in blocks.spans(len(which), block_size(cell.size, d, k), shares)
-        ]
-        lock = threading.Lock()
+    def _ready(self, compiled: bool, p: float, workers: int) -> list[Cell]:
+        """The cells, with their points rounded."""
+        cells = self._cells.get(compiled) or make_cells(self._stored, compiled)
+        self._cells = {**self._cells, compiled: cells}
+        for cell in cells:
+            if compiled:
+                cell.on_grid(p, workers)
+            else:
+                cell.rounded(workers)
+        return cells
+
+
+class Search(NamedTuple):
+    """Some queries, the k nearest that they have found so far, and how to find more."""
+
+    queries: Floats
+    distances: Floats
+    rows: Rows
+    p: float
+    compiled: bool
+    measured: bool
+
+    def run(self, cells: list[Cell], workers: int) -> None:
+        """As in any kd-tree: search each query's own cell, and then the others that are within its reach."""
+        (m, d), k = self.queries.shape, self.rows.shape[1]
+        gaps = np.array([cell.gaps(self.queries) for cell in cells])
+        homes = gaps.argmin(axis=0)
+        order = homes.argsort(kind="stable")
+        visit = self.visit_on_grid if self.compiled else self.visit_in_float32
 
         def job(span: slice) -> Iterator[None]:
-            cell, which = tasks[span.start]
-            candidates = Candidates(self._stored, cell, queries[which], k)
-            if len(tasks) == 1:
-                tiles = candidates.tiles
-                blocks.run(lambda some: map(candidates.consider, tiles[some]), len(tiles), 1, threads)
-            else:
-                yield from map(candidates.consider, candidates.tiles)
-            found, found_rows = candidates.nearest(measured)
-            with lock:
-                if rows[which, 0].min() < len(self):  # These queries have been to another cell.
-                    found = np.hstack([distances[which], found])
-                    found_rows = np.hstack([rows[which], found_rows])
-                    first = np.arange(len(which))[:, None], np.lexsort((found_rows, found))[:, :k]
-                    found, found_rows = found[first], found_rows[first]
-                distances[which, : found.shape[1]], rows[which, : found.shape[1]] = found, found_rows
+            mine = order[span]
+            for number, cell in enumerate(cells):
+                yield from visit(cell, mine[homes[mine] == number])
+            for number, cell in enumerate(cells if len(cells) > 1 else []):
+                in_reach = gaps[number, mine] <= self.distances[mine, -1]
+                yield from visit(cell, mine[in_reach & (homes[mine] != number)])
 
-        blocks.run(job, len(tasks), 1, threads)
+        n = max(cell.count_for(k) for cell in cells)
+        each = product_cost(n, d, k, self.compiled)
+        least = 2 * len(cells) * blocks.THREAD_COST if self.compiled else blocks.NUMPY_THREAD_COST
+        blocks.run(job, m, max(256, int(blocks.BLOCK_COST / each)), workers if m * each > least else 1)
+
+    def visit_on_grid(self, cell: Cell, which: Rows) -> Iterator[None]:
+        """Merge a cell's points into the k nearest of these queries, with the kernels."""
+        points, best, k = cell.on_grid(self.p), (self.distances, self.rows), self.rows.shape[1]
+        for span in blocks.spans(len(which), grid.batch_size(self.queries.shape[1], k)):
+            yield from points.search(cell.count_for(k), self.queries, which[span], best)
+
+    def visit_in_float32(self, cell: Cell, which: Rows) -> Iterator[None]:
+        """The same, with NumPy."""
+        distances, rows, k = self.distances, self.rows, self.rows.shape[1]
+        for span in blocks.spans(len(which), candidates.block_size(len(cell.rows), self.queries.shape[1], k)):
+            some = which[span]
+            lists = candidates.Candidates(cell, self.queries[some], k)
+            with blocks.one_blas_thread:
+                yield from map(lists.consider, lists.tiles)
+            found, found_rows = lists.nearest(self.measured)
+            if rows[some, 0].min() < NO_ROW:  # These queries have been to another cell.
+                found, found_rows = np.hstack([distances[some], found]), np.hstack([rows[some], found_rows])
+                first = np.arange(len(some))[:, None], np.lexsort((found_rows, found))[:, :k]
+                found, found_rows = found[first], found_rows[first]
+            distances[some, : found.shape[1]], rows[some, : found.shape[1]] = found, found_rows
 
 
-def product_cost(n: int, d: int, k: int) -> float:
-    """Roughly how many nanoseconds a query takes in a large batch, if its distances are not wanted."""
+def has_products(p: float, compiled: bool) -> bool:
+    """Whether products can stand in for distances at this p."""
+    return p == 2 or (p == 1 and compiled)
+
+
+def product_cost(n: int, d: int, k: int, compiled: bool) -> float:
+    """Roughly how many nanoseconds a query takes in a large batch."""
+    if compiled:
+        return 200 + 3 * d + k * (100 + 0.2 * d) + n * (0.1 + 0.01 * d)
     return 500 + 150 * k + n * (0.3 + 0.025 * d)

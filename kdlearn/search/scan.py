@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..distances import BLOCK_CELLS, lp_distances, prepare
+from ..distances import BLOCK_CELLS, lp_distances, prepare, scale_to_length_one
 from ..validation import Floats, Rows, as_points, check_result_size
 from . import blocks
 from .base import Index
@@ -103,7 +103,7 @@ class LinearScan(Index):
 class RowScan(LinearScan):
     """The scan that `AutoIndex` holds. It keeps the table row by row, and uses the kernels if loaded."""
 
-    # Contiguous, and of float64 or a type that float32 holds exactly.
+    # Contiguous, and of float64 or float32.
     _stored: NDArray[Any]
 
     @classmethod
@@ -145,7 +145,11 @@ def checked_copy(table: NDArray[Any], metric: str, name: str, workers: int) -> N
 
     def fill(span: slice) -> None:
         if metric == "cosine":
-            copy[span] = prepare(as_points(table[span]), metric, name)
+            block = table[span] if table.dtype.kind == "f" else table[span].astype(np.float32)
+            largest = np.abs(block).max(axis=1, keepdims=True)
+            if not (largest.all() and np.isfinite(largest).all()):
+                raise ValueError
+            scale_to_length_one(block, largest, copy[span])
         else:
             copy[span] = table[span]
             if not np.isfinite(copy[span]).all():

@@ -32,13 +32,22 @@ def test_the_very_answers_of_the_scan(kind, compiled, d, m, p):
         (20_000, 3, 500, 5, 2, kd.FastKDTree, ProductScan),
         (20_000, 3, 500, 0, 2, kd.FastKDTree, RowScan),
         (20_000, 100, 300, 5, 2, ProductScan, ProductScan),
-        (20_000, 100, 300, 5, 1, RowScan, RowScan),
+        (20_000, 100, 300, 5, 1, ProductScan, RowScan),
+        (20_000, 100, 300, 5, math.inf, RowScan, RowScan),
         (20_000, 100, 300, 5, 1.5, kd.FastKDTree, RowScan),
     ],
 )
 def test_the_shape_of_the_job_picks_the_path(n, d, m, k, p, compiled, without):
     job = Job(n, d, m, k, p)
     assert (choose(job, True), choose(job, False)) == (compiled, without)
+
+
+@pytest.mark.parametrize(("d", "later"), [(3, kd.FastKDTree), (300, ProductScan)])
+def test_one_query_builds_nothing_but_a_second_does(d, later):
+    points, queries = draw("uniform", 10_000, d, 1)
+    index = AutoIndex(points)
+    with kernels(True):
+        assert [type(index._path(queries[:1], 5, 2)) for _ in range(2)] == [RowScan, later]
 
 
 @pytest.mark.parametrize(("flat", "path"), [(True, kd.FastKDTree), (False, ProductScan)])

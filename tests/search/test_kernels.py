@@ -16,8 +16,8 @@ import sys, numpy as np, kdlearn as kd
 from kdlearn.search import auto
 rng = np.random.default_rng(0)
 def large_job():
-    X = rng.random((100_000, 2))
-    return (kd.KNNRegressor(1).fit(X, X[:, 0]).predict(X[:1]) == X[:1, 0]).all()
+    X = rng.random((20_000, 2))
+    return (kd.KNNRegressor(1, p=1).fit(X, X[:, 0]).predict(X[:6000]) == X[:6000, 0]).all()
 """
 
 
@@ -134,7 +134,7 @@ def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path):
     options = {"KDLEARN_QUIET": "0", "NUMBA_CACHE_DIR": str(tmp_path)}
     code = "print(*kd.FastKDTree([[0], [5]]).query([4])[1])"
     python(code, **options)
-    next(tmp_path.rglob("*measure_pairs*.nbi")).write_bytes(b"")
+    next(tmp_path.rglob("*measure_all*.nbi")).write_bytes(b"")
     cut = next(tmp_path.rglob("*chain_equal*.nbc"))
     cut.write_bytes(cut.read_bytes()[:100])
     first, second = python(code, **options), python(code, **options)
@@ -154,15 +154,14 @@ def test_the_caches_tag_follows_the_constants_in_distances_py(tmp_path):
 def test_the_checked_mode_catches_a_wrong_type_and_a_short_array():
     code = """
 from kdlearn.search.fast.loader import kernels
-table, one = np.zeros((2, 3)), np.array([1])
-tables = [table, table.astype("f"), table[:, ::2], table, table]
-for points, rows in zip(tables, [one, one, one, 2 * one, -one]):
+table, scratch = np.zeros((2, 3)), [np.empty(size, np.int32) for size in (5, 2, 2, 2)]
+for points in [table, table.astype("f"), table[:, ::2], np.zeros(5)]:
     try:
-        print(kernels().measure_pairs(table, one, points, rows, 3, np.empty(1)))
+        print(kernels().chain_equal(points, 3, *scratch))
     except Exception as error:
         print(type(error).__name__)"""
     found = python(code, KDLEARN_CHECKED="1").stdout.split()
-    assert found == ["None", "TypeError", "TypeError", "IndexError", "IndexError"]
+    assert found == ["1", "TypeError", "TypeError", "IndexError"]
 
 
 def test_the_properties_hold_in_the_checked_mode():
@@ -172,6 +171,7 @@ def test_the_properties_hold_in_the_checked_mode():
         "test_fast.py",
         "test_duplicates.py",
         "test_pairwise.py",
+        "test_grid.py",
     ]
     arguments = [str(Path(__file__).with_name(name)) for name in files]
     arguments += ["-qx", "-pno:cacheprovider", "-k", "not (textbook or variance or edited)"]

@@ -1,4 +1,4 @@
-"""The product scan, and the linear scan across the edges of its blocks."""
+"""The product scan without the kernels, and the linear scan across the edges of its blocks."""
 
 import tracemalloc
 from fractions import Fraction
@@ -14,6 +14,12 @@ from kdlearn.search.rounded import RoundedPoints
 from tests import oracle
 from tests.indexes import kernels
 from tests.search.awkward import assert_same_as_scan, draw, every_kind
+
+
+@pytest.fixture(autouse=True)
+def without_kernels():
+    with kernels(False):
+        yield
 
 
 def count_measured(monkeypatch):
@@ -38,20 +44,6 @@ def test_the_very_answers_of_the_scan(kind, n, d, k, monkeypatch):
     assert_same_as_scan(ProductScan(points), points, queries, k, 2)
 
 
-@pytest.mark.parametrize("kind", ["uniform", "three values", "copies", "copies among others"])
-@pytest.mark.parametrize("k", [1, 40])
-def test_threads_may_finish_the_tiles_in_any_order(kind, k, monkeypatch):
-    monkeypatch.setattr(candidates, "TILE_SCORES", 2**4)
-    monkeypatch.setattr(candidates, "MOST_LISTED", 2**4)
-    points, queries = draw(kind, 6001, 8, 20)
-    monkeypatch.setattr(cells, "MOST_CELLS", 1)
-    (cell,) = cells.make_cells(points, 1)
-    found = candidates.Candidates(points, cell, queries, k)
-    for tile in reversed(found.tiles):
-        found.consider(tile)
-    np.testing.assert_equal(found.nearest(measured=True), kd.LinearScan(points).query(queries, k))
-
-
 @pytest.mark.parametrize("top", [2, 4, 9, 14, 20, 40, 3000])  # From ample room for row numbers to none.
 @pytest.mark.parametrize("offset", [0, 1000, 0.5])
 @pytest.mark.parametrize("n", [1023, 1024, 5000])
@@ -73,7 +65,7 @@ def test_a_long_narrow_table_is_cut_into_cells():
     points, queries = draw("uniform", 20_000, 3, 200)
     index = ProductScan(points)
     assert_same_as_scan(index, points, queries, 6, 2)
-    assert max(cell.size for cell in index._cells) < len(points) / 2
+    assert max(len(cell.rows) for cell in index._cells[False]) < len(points) / 2
 
 
 def test_gaps_far_too_small_for_float32_still_decide():
@@ -125,12 +117,10 @@ def test_a_nearer_points_score_is_within_the_proven_margin(kind):
 
 
 @every_kind
-@pytest.mark.parametrize("compiled", [True, False])
 @pytest.mark.parametrize(("n", "d", "k"), [(5000, 3, 4), (1500, 20, 9), (300, 250, 60)])
-def test_rows_found_without_distances_are_the_scans(kind, compiled, n, d, k):
+def test_rows_found_without_distances_are_the_scans(kind, n, d, k):
     points, queries = draw(kind, n, d, 12)
-    with kernels(compiled):
-        distances, rows = ProductScan(points)._nearest_rows(queries, k, 2, 2)
+    distances, rows = ProductScan(points)._nearest_rows(queries, k, 2, 2)
     expected, expected_rows = kd.LinearScan(points)._nearest(queries, k, 2, 1)
     np.testing.assert_array_equal(rows, expected_rows)
     np.testing.assert_array_equal(np.isinf(distances), np.isinf(expected))

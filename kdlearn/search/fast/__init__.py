@@ -8,6 +8,8 @@
 6. `packed` and `tree`: the Python around the compiled functions, which are called kernels.
 7. `kernels` and `loader`: their arguments' types, and when they are compiled or loaded.
 
+`wide` is no part of the tree. It scans tables of many columns, with the same `metric` and `topk`.
+
 `machinery` extends the compiler. You need just three things from it. `address(array, i)` is `array[i:]`.
 `load(array)` is `array[:16]`, held in the processor's registers, where arithmetic acts on all 16 lanes. The
 decorators, `short_loops()`, `seldom_called()` and `prefetch()` change only the speed, so read past them.

@@ -9,24 +9,29 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba import boolean, float64, from_dtype, int32, intp, types
+from numba import boolean, float32, float64, from_dtype, int32, intp, types
 from numba.core import event
 
 from ...progress import is_quiet
-from . import build, duplicates, metric, query
-from .layout import NODE, Tree
+from . import build, duplicates, metric, query, wide
+from .layout import NODE, PROGRESS, Batch, Grid, Table, Tree
 from .machinery.jit import CHECKED, OPTIONS, Pointer, njit
 
 _floats, _intps, _int32s = Pointer(float64), Pointer(intp), Pointer(int32)
 _tree = types.NamedTuple(
     [Pointer(from_dtype(NODE)), _floats, _int32s, _floats, _int32s, _int32s, intp, intp, boolean], Tree
 )
+_table = types.NamedTuple([_floats, Pointer(float32), intp], Table)
+_grid = types.NamedTuple([_intps, _int32s, _int32s, _floats, float64, float64], Grid)
+_lists = [Pointer(from_dtype(PROGRESS)), intp, _floats, _intps, _floats, _int32s]
+_batch = types.NamedTuple([_floats, _grid, intp, _floats, _intps, *_lists], Batch)
 
 SIGNATURES: dict[Any, tuple[Any, ...]] = {
     duplicates.chain_equal: (_floats, intp, _int32s, _int32s, _int32s, _int32s),
     build.build: (_floats, _tree, _int32s, _int32s),
     metric.measure_all: (_floats, _floats, intp, float64, _floats, _floats),
-    metric.measure_pairs: (_floats, _intps, _floats, _intps, intp, _floats),
+    wide.round_to_grid: (_table, _grid, intp, intp, _floats, _int32s),
+    wide.scan_grid: (_table, _grid, intp, intp, float64, _batch),
     query.tree_order: (_tree, _floats, _intps, _intps, _int32s, _int32s),
     query.count: (_tree, _intps, _intps, float64, float64, _floats, _intps, _intps),
     query.nearest: (_tree, _intps, _intps, float64, float64, _intps, _floats, _floats, _intps, _floats),

@@ -1,4 +1,4 @@
-"""How the compiled tree lies in memory: a few flat arrays, and no Python objects.
+"""How the compiled tree, and after it the grid, lie in memory: a few flat arrays, and no Python objects.
 
 The tree is cut by planes like any kd-tree, but about four rounds of cuts make one node. So a node has up to
 LANES children, and the distances to all their boxes are measured at once.
@@ -60,3 +60,62 @@ FIRST_CHILD, FRAME = LANES, LANES + 1
 def scratch_size(k: int, n: int, height: int) -> int:
     """The floats that a search needs: the frames, a leaf's keys, and five times the longest shortlist."""
     return FRAME * height + LEAF_SIZE + 5 * (min(4 * k + 2 * LEAF_SIZE, n) + LANES)
+
+
+# The farthest that a point on a grid is from its origin, in steps. Five times its square fits in 32 bits.
+GRID_RADIUS = 20_000
+# A size that is above every score, for a point that is not to be found.
+OFF_GRID = 3 * GRID_RADIUS**2 + 1
+QUERIES_ABREAST = 4
+
+
+class Table(NamedTuple):
+    """Points row by row, as float64 or as float32. The other array is empty."""
+
+    doubles: Any
+    singles: Any
+    d: int
+
+
+class Grid(NamedTuple):
+    """Some rows of a table, rounded to whole steps. The arrays are padded to a multiple of LEAF_SIZE."""
+
+    rows: Any
+    # Two 16-bit coordinates make a word. The first words of LANES points come first, then their second.
+    words: Any
+    # As `wide` defines them.
+    sizes: Any
+    # How far rounding moved each point, in steps. It is inf for a point that is off the grid.
+    errors: Any
+    step: float
+    p: float
+
+
+# How the search for one query stands.
+PROGRESS = np.dtype(
+    [
+        ("size", np.float64),  # The query's own.
+        ("error", np.float64),  # The most that rounding has moved it and a point, together.
+        ("limit", np.intp),  # No point with a higher score can be among the k nearest.
+        ("length", np.intp),  # Candidates on the shortlist.
+        ("trim_at", np.intp),  # The length at which it is next trimmed.
+    ]
+)
+
+
+class Batch(NamedTuple):
+    """A block of queries on their way through a grid."""
+
+    queries: Any
+    rounded: Grid
+    # The k nearest so far to each, with inf and NO_ROW in the places that are still empty.
+    k: int
+    distances: Any
+    rows: Any
+    # The rest is scratch: for each query a PROGRESS record, and a shortlist of up to `room` candidates.
+    progress: Any
+    room: int
+    keys: Any
+    locations: Any
+    spare: Any
+    scores: Any

@@ -1,5 +1,6 @@
 """Loading the kernels, and telling what that would take without the half second of importing numba."""
 
+import gc
 import os
 import sys
 import threading
@@ -10,14 +11,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-# In nanoseconds. Compiling takes three times this, but is done once for every later process.
-LOAD_COST, COMPILE_COST = 8e8, 3e9
+# In nanoseconds. Compiling takes longer than this, but is done once for every later process.
+LOAD_COST, COMPILE_COST = 4e8, 3e9
 
 _FAST = Path(__file__).parent
 # The kernels, or the exception that stopped them, once the loading has ended.
 _outcome: Any = None
 _loading = threading.Lock()
-# What the kernels would have saved a script's jobs so far, by their shapes. It never affects an answer.
+# What the kernels would have saved this process's jobs so far, by their shapes. It never affects an answer.
 _forgone = 0.0
 
 
@@ -49,14 +50,12 @@ def is_loaded() -> bool:
 
 
 def load_to_gain(gain: float) -> bool:
-    """`load`, if a job that the kernels would shorten by this many nanoseconds is worth the wait."""
+    """`load`, if the kernels are worth the wait. They would shorten this job by `gain` nanoseconds."""
     global _forgone
-    if "ipykernel" in sys.modules:
-        enough = LOAD_COST / 40  # In a notebook more jobs will follow, so a small share of the wait will do.
-    else:
-        _forgone += gain  # A script may end with this job or repeat it, so its jobs count together.
-        gain, enough = _forgone, LOAD_COST
-    return gain > enough and (gain > COMPILE_COST or is_cached()) and load()
+    _forgone += gain  # A program may end with this job or repeat it, so its jobs count together.
+    # In a notebook more jobs will follow, so a small share of the wait will do.
+    enough = LOAD_COST / 20 if "ipykernel" in sys.modules else LOAD_COST
+    return _forgone > enough and (_forgone > COMPILE_COST or is_cached()) and load()
 
 
 def is_cached() -> bool:
@@ -73,12 +72,17 @@ def _load() -> None:
     global _outcome
     with _loading:
         if _outcome is None:
+            collecting = gc.isenabled()
+            gc.disable()  # Searching numba's many new objects for garbage would add a third to the wait.
             try:
                 from .kernels import compile_all
 
                 _outcome = compile_all(_fingerprint())
             except Exception as error:
                 _outcome = error
+            finally:
+                if collecting:
+                    gc.enable()
 
 
 @cache

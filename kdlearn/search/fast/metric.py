@@ -10,8 +10,18 @@ from numba import intp
 
 from ...distances import SMALLEST_SAFE_SQUARES
 from .layout import LANES, Tree
-from .machinery.jit import address, helper, inline, seldom_called, short_loops
-from .machinery.lanes import at_most, first_bits, from_high_bits, high_bits, load, store
+from .machinery.jit import address, helper, in_any_order, inline, seldom_called, short_loops, view
+from .machinery.lanes import (
+    at_most,
+    first_bits,
+    from_high_bits,
+    high_bits,
+    lane_numbers,
+    load,
+    load_at,
+    load_every,
+    store,
+)
 
 # The kinds of key: the squared distance (p = 2), the distance (p = 1, p = inf), or a close guess (any p).
 SQUARES, SUM, LARGEST, ESTIMATE = range(4)
@@ -179,9 +189,13 @@ def measure_all(queries: Any, points: Any, d: int, p: float, distances: Any, til
     width = min(n, len(tile) // d)
     for next_point in range(0, n, width):
         start = min(next_point, n - width)  # The last few overlap those before, to fill the lanes.
-        for column in range(width):
+        for next_column in range(0, width, LANES):
+            column = min(next_column, width - LANES)
             for axis in range(d):
-                tile[axis * width + column] = points[(start + column) * d + axis]
+                store(
+                    address(tile, axis * width + column),
+                    load_every(address(points, (start + column) * d + axis), d),
+                )
         for row in range(len(queries) // d):
             query = address(queries, row * d)
             for next_column in range(0, width, LANES):
@@ -196,28 +210,37 @@ def measure_all(queries: Any, points: Any, d: int, p: float, distances: Any, til
                             out[lane] = lp_distance(address(some, lane), width, query, d, p)
 
 
-def measure_pairs(queries: Any, which: Any, points: Any, rows: Any, d: int, distances: Any) -> None:
-    """A kernel: the Euclidean distance from each queries[which[i]] to points[rows[i]]."""
+@helper
+def measure_rows(
+    points: Any, d: int, rows: Any, count: int, query: Any, p: float, out: Any, spare: Any
+) -> None:
+    """What `distances.lp_distance` gives for some rows, at p = 1 or 2. `out` needs LANES of padding."""
     short_loops()
-    last = len(distances) - 1
-    for pair in range(0, last + 1, 4):  # Each sum must wait for its last term, so four take turns.
-        four = pair, min(pair + 1, last), min(pair + 2, last), min(pair + 3, last)
-        a, b = four_rows(queries, which, four, d), four_rows(points, rows, four, d)
-        w = x = y = z = 0.0
+    starts = view(spare, intp)
+    for first in range(0, count, LANES // 2):
+        for lane in range(LANES // 2):
+            starts[lane] = d * rows[min(first + lane, count - 1)]
+        total = lane_numbers() * 0.0
         for axis in range(d):
-            w, x = w + (a[0][axis] - b[0][axis]) ** 2, x + (a[1][axis] - b[1][axis]) ** 2
-            y, z = y + (a[2][axis] - b[2][axis]) ** 2, z + (a[3][axis] - b[3][axis]) ** 2
-        distances[four[0]], distances[four[1]], distances[four[2]], distances[four[3]] = w, x, y, z
-    for pair in range(last + 1):
-        if SMALLEST_SAFE_SQUARES <= distances[pair] < math.inf:
-            distances[pair] = math.sqrt(distances[pair])
+            gap = load_at(address(points, axis), starts) - query[axis]
+            total = total + (gap * gap if p == 2 else abs(gap))
+        store(address(out, first), total)
+    for entry in range(count if p == 2 else 0):
+        if SMALLEST_SAFE_SQUARES <= out[entry] < math.inf:
+            out[entry] = math.sqrt(out[entry])
         else:
-            query, point = address(queries, d * which[pair]), address(points, d * rows[pair])
-            distances[pair] = lp_distance(point, intp(1), query, d, 2.0)
+            for axis in range(d):
+                spare[axis] = points[d * rows[entry] + axis]
+            out[entry] = lp_distance(spare, intp(1), query, d, p)
 
 
-@inline
-def four_rows(table: Any, rows: Any, four: Any, d: int) -> Any:
-    """Where four of the listed rows start."""
-    first, second = address(table, d * rows[four[0]]), address(table, d * rows[four[1]])
-    return first, second, address(table, d * rows[four[2]]), address(table, d * rows[four[3]])
+@in_any_order
+def rough_keys(points: Any, d: int, rows: Any, count: int, query: Any, p: float, out: Any) -> None:
+    """The keys of some rows at p = 1 or 2, right but for rounding. Adding in any order is much quicker."""
+    seldom_called()
+    for entry in range(count):
+        point, total = address(points, rows[entry] * d), 0.0
+        for axis in range(d):
+            gap = point[axis] - query[axis]
+            total += gap * gap if p == 2 else abs(gap)
+        out[entry] = total

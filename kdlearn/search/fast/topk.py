@@ -11,7 +11,7 @@ from numba import int32, intp
 
 from .duplicates import follow_chains, has_duplicates
 from .layout import LANES, LEAF_SIZE, NO_ROW, Tree
-from .machinery.jit import address, inline, inline_source, short_loops, view
+from .machinery.jit import address, helper, inline, inline_source, short_loops, view
 from .machinery.lanes import (
     as_floats,
     at_most,
@@ -84,7 +84,7 @@ def should_merge(best: Shortlist, progress: Progress, tree: Tree) -> bool:
 @inline_source
 def merge(best: Shortlist, progress: Progress, tree: Tree, query: Any, metric: Metric) -> Progress:
     """Measure the candidates exactly, and empty the list into the result, which keeps the k best in order."""
-    k, found, count = best.k, progress.found, 0
+    k, found, count = best.k, progress.found, intp(0)
     distances, rows = best.keys, view(best.locations, int32)  # Each overwrites an entry that has been read.
     reach, last_row = (best.distances[k - 1], best.rows[k - 1]) if found == k else (best.radius, NO_ROW)
     for entry in range(progress.length):
@@ -93,13 +93,7 @@ def merge(best: Shortlist, progress: Progress, tree: Tree, query: Any, metric: M
         rows[count] = tree.rows[position]
         count += precedes(distances[count], rows[count], reach, last_row)
     if count:
-        for entry in range(found):
-            distances[count + entry], rows[count + entry] = best.distances[entry], best.rows[entry]
-        count += found
-        if count > 2 * k + 8:
-            quickselect(distances, rows, count, k)
-            count = k
-        distances, rows = sort(distances, rows, count, best.spare)
+        distances, rows, count = sort_with_found(best, count, found)
         if has_duplicates(tree):
             found = follow_chains(distances, rows, count, tree.next_equal, k, best.distances, best.rows)
         else:
@@ -108,6 +102,21 @@ def merge(best: Shortlist, progress: Progress, tree: Tree, query: Any, metric: M
                 best.distances[entry], best.rows[entry] = distances[entry], rows[entry]
     reach = best.distances[k - 1] if found == k else best.radius
     return Progress(min(progress.limit, upper_bound(key_of(reach, metric), metric)), 0, k, found)
+
+
+@helper
+def sort_with_found(best: Shortlist, count: int, found: int) -> tuple[Any, Any, int]:
+    """Sort the list's distances and rows, with those found before. Any past the k-th may be dropped."""
+    short_loops()
+    distances, rows = best.keys, view(best.locations, int32)
+    for entry in range(found):
+        distances[count + entry], rows[count + entry] = best.distances[entry], best.rows[entry]
+    count += found
+    if count > 2 * best.k + 8:
+        quickselect(distances, rows, count, best.k)
+        count = best.k
+    distances, rows = sort(distances, rows, count, best.spare)
+    return distances, rows, count
 
 
 @inline

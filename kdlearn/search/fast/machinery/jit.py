@@ -30,6 +30,8 @@ OPTIONS = {"error_model": "numpy", "_nrt": False, "no_rewrites": True, "no_cfunc
 helper = njit(no_cpython_wrapper=True, forceinline=False, **OPTIONS)
 inline = njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)
 inline_source = njit(inline="always", **OPTIONS)
+# The exception: a helper whose sums are only bounds may add in any order, and so use the lanes.
+in_any_order = njit(no_cpython_wrapper=True, forceinline=False, fastmath={"reassoc", "contract"}, **OPTIONS)
 
 
 def emit(instructions: Callable[..., Any]) -> Callable[..., Any]:

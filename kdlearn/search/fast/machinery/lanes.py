@@ -7,6 +7,7 @@ operation into whatever vector instructions the machine has.
 
 import math
 import operator
+import platform
 from collections.abc import Callable
 from typing import Any
 
@@ -44,14 +45,34 @@ lanes, counts = LanesType(types.float64), LanesType(types.int32)
 
 @intrinsic
 def load(_: Any, pointer: Any) -> Any:
-    """The LANES floats that start at a pointer."""
+    """The LANES numbers that start at a pointer."""
 
     def read(context: Any, b: Any, signature: Any, values: Any) -> Any:
-        return b.load(
-            b.bitcast(locate(context, b, values[0], INT64(0), LANES), _VECTOR.as_pointer()), align=4
-        )
+        at = locate(context, b, values[0], INT64(0), LANES)
+        return b.load(b.bitcast(at, context.get_value_type(signature.return_type).as_pointer()), align=4)
 
-    return lanes(pointer), read
+    return LanesType(pointer.dtype)(pointer), read
+
+
+@intrinsic
+def load_every(_: Any, pointer: Any, stride: Any) -> Any:
+    """What pointer[::stride][:LANES] would be."""
+
+    def read(context: Any, b: Any, signature: Any, values: Any) -> Any:
+        return _gather(context, b, values[0], [b.mul(values[1], INT64(lane)) for lane in range(LANES)])
+
+    return LanesType(pointer.dtype)(pointer, types.intp), read
+
+
+@intrinsic
+def load_at(_: Any, pointer: Any, offsets: Any) -> Any:
+    """pointer[offsets[: LANES // 2]] twice over, as float64. More places could crowd one set of the cache."""
+
+    def read(context: Any, b: Any, signature: Any, values: Any) -> Any:
+        offsets = [b.load(locate(context, b, values[1], INT64(lane), 1)) for lane in range(LANES // 2)]
+        return b.fpext(_gather(context, b, values[0], 2 * offsets), _VECTOR)
+
+    return lanes(pointer, offsets), read
 
 
 @intrinsic
@@ -86,9 +107,10 @@ def at_most(_: Any, values: Any, limit: Any) -> Any:
     """An integer whose bit i is set if lane i is at most the limit."""
 
     def compare(b: Any, values: Any, limit: Any) -> Any:
-        return b.zext(b.bitcast(b.fcmp_ordered("<=", values, _spread(b, limit)), ir.IntType(LANES)), INT64)
+        instruction = b.fcmp_ordered if values.type == _VECTOR else b.icmp_signed
+        return b.zext(b.bitcast(instruction("<=", values, _spread(b, limit)), ir.IntType(LANES)), INT64)
 
-    return types.int64(lanes, types.float64), emit(compare)
+    return types.int64(values, values.element), emit(compare)
 
 
 @intrinsic
@@ -130,6 +152,31 @@ def add_one_if_above(_: Any, totals: Any, values: Any, floor: Any) -> Any:
 
 
 @intrinsic
+def add_products(_: Any, totals: Any, words: Any, word: Any) -> Any:
+    """The counts, each raised by two products: of its word's 16-bit halves with those of the single word."""
+
+    def add(b: Any, totals: Any, words: Any, word: Any) -> Any:
+        x, y = _as_shorts(b, words), _as_shorts(b, _spread(b, word))
+        # The same sums both ways. Each is the form in which LLVM sees that processor's own instruction.
+        if platform.machine().lower() in ("x86_64", "amd64"):
+            return b.add(totals, b.add(*_even_and_odd(b, b.mul(x, y))))
+        return b.add(totals, b.add(*map(b.mul, _even_and_odd(b, x), _even_and_odd(b, y))))
+
+    return counts(counts, counts, types.int32), emit(add)
+
+
+@intrinsic
+def add_minima(_: Any, totals: Any, words: Any, word: Any) -> Any:
+    """Like `add_products`, with the lesser of two halves in place of their product."""
+
+    def add(b: Any, totals: Any, words: Any, word: Any) -> Any:
+        x, y = _as_shorts(b, words), _as_shorts(b, _spread(b, word))
+        return b.add(totals, b.add(*_even_and_odd(b, b.select(b.icmp_signed("<", x, y), x, y))))
+
+    return counts(counts, counts, types.int32), emit(add)
+
+
+@intrinsic
 def as_floats(_: Any, totals: Any) -> Any:
     """Counts, as lanes that can be compared."""
     return lanes(counts), emit(lambda b, totals: b.sitofp(totals, _VECTOR))
@@ -156,6 +203,24 @@ def from_high_bits(_: Any, values: Any) -> Any:
         return b.bitcast(b.shl(bits, bits.type(32)), _VECTOR)
 
     return lanes(lanes), emit(convert)
+
+
+def _gather(context: Any, builder: Any, pointer: Any, offsets: list[Any]) -> Any:
+    numbers = [builder.load(locate(context, builder, pointer, offset, 1)) for offset in offsets]
+    found = ir.VectorType(numbers[0].type, LANES)(None)
+    for lane, number in enumerate(numbers):
+        found = builder.insert_element(found, number, INT32(lane))
+    return found
+
+
+def _as_shorts(builder: Any, words: Any) -> Any:
+    """Emit the instructions that split each lane into two 16-bit numbers, and widen those to 32 bits."""
+    shorts = builder.bitcast(words, ir.VectorType(ir.IntType(16), 2 * LANES))
+    return builder.sext(shorts, ir.VectorType(INT32, 2 * LANES))
+
+
+def _even_and_odd(builder: Any, values: Any) -> list[Any]:
+    return [builder.shuffle_vector(values, values, _COUNTS(list(range(at, 2 * LANES, 2)))) for at in (0, 1)]
 
 
 def _upper_half(builder: Any, floats: Any) -> Any:
@@ -212,3 +277,5 @@ _define_binary(operator.mul, ir.IRBuilder.fmul)
 _define_binary(operator.truediv, ir.IRBuilder.fdiv)
 _define_binary(max, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
 _define_binary(min, _lesser)
+type_callable(operator.sub)(lambda context: lambda x, y: counts if x == y == counts else None)
+lower_builtin(operator.sub, counts, counts)(emit(ir.IRBuilder.sub))

@@ -1,0 +1,214 @@
+"""The kernels of `search.grid`: rounding points to a grid, and scanning them there.
+
+On the grid a key is a whole number: the squared distance (p = 2) or the distance (p = 1). Along each axis,
+
+    (x - q)^2 = x x + q q - 2 x q        and        |x - q| = min(x, x) + min(q, q) - 2 min(x, q).
+
+Call the sum of x q, or of min(x, q), the overlap, and a point's overlap with itself its size. A point's score
+is its size less twice its overlap with the query. Adding the query's size gives the key.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba import int16, int32, intp
+
+from ...distances import SMALLEST_SAFE_SQUARES
+from .layout import GRID_RADIUS, LANES, LEAF_SIZE, NO_ROW, OFF_GRID, QUERIES_ABREAST, Batch, Grid, Table
+from .machinery.jit import address, helper, in_any_order, inline, short_loops, view
+from .machinery.lanes import add_minima, add_products, load, load_every, lowest_bit, store, zeros
+from .metric import measure_rows, rough_keys
+from .sorting import precedes
+from .topk import Shortlist, about_kth, all_at_most, sort_with_found, trim
+
+# A share that covers the rounding of float64, in the bounds and in the distances that decide the order.
+SAFETY = 2.0**-20
+
+
+def scan_grid(table: Table, points: Grid, start: int, stop: int, error: float, batch: Batch) -> None:
+    """A kernel: merge the points from `start` to `stop`, none moved more than `error`, into the k nearest."""
+    short_loops()
+    m, k, words, queries = len(batch.progress), batch.k, (table.d + 1) // 2, batch.rounded
+    for i in range(m):
+        progress = batch.progress[i]
+        progress.length, progress.trim_at, progress.limit = 0, k, OFF_GRID - 1
+        progress.size, progress.error = queries.sizes[i], error + queries.errors[i]
+        lower_limit(progress, shortlist(batch, i).distances[k - 1] / points.step, points.p)
+    for first in range(start, stop, LEAF_SIZE):
+        some, sizes = words_of(points, first, words), address(points.sizes, first)
+        rows = address(points.rows, first)
+        for group in range(0, m, QUERIES_ABREAST):
+            if points.p == 2:
+                score_by_products(some, sizes, words_of(queries, group, words), words, batch.scores)
+            else:
+                score_by_minima(some, sizes, words_of(queries, group, words), words, batch.scores)
+            for i in range(group, min(group + QUERIES_ABREAST, m)):
+                scores, progress = address(batch.scores, (i - group) * LEAF_SIZE), batch.progress[i]
+                chosen = all_at_most(scores, intp(LEAF_SIZE), progress.limit)
+                if chosen:
+                    offer(chosen, scores, rows, shortlist(batch, i), progress, points.p)
+                    if progress.length > batch.room - LEAF_SIZE - LANES - k:
+                        merge(table, points, batch, i)
+    for i in range(m):
+        merge(table, points, batch, i)
+
+
+@inline
+def words_of(grid: Grid, position: int, count: int) -> Any:
+    """The first of a point's `count` words. The rest follow at every LANES-th place."""
+    return address(grid.words, (position & -LANES) * count + (position & (LANES - 1)))
+
+
+def scorer(add: Callable[..., Any]) -> Callable[..., Any]:
+    """The function that stores the scores of LEAF_SIZE points, for each of four queries in turn."""
+
+    @inline
+    def score(points: Any, sizes: Any, queries: Any, words: int, out: Any) -> None:
+        short_loops()
+        for first in range(0, LEAF_SIZE, LANES):
+            a = b = c = d = zeros()
+            for at in range(0, words * LANES, LANES):
+                pairs = load(address(points, first * words + at))
+                a, b = add(a, pairs, queries[at]), add(b, pairs, queries[at + 1])
+                c, d = add(c, pairs, queries[at + 2]), add(d, pairs, queries[at + 3])
+            size = load(address(sizes, first))
+            store(address(out, first), size - a - a)
+            store(address(out, first + LEAF_SIZE), size - b - b)
+            store(address(out, first + 2 * LEAF_SIZE), size - c - c)
+            store(address(out, first + 3 * LEAF_SIZE), size - d - d)
+
+    return score
+
+
+score_by_products, score_by_minima = scorer(add_products), scorer(add_minima)
+
+
+@inline
+def shortlist(batch: Batch, i: int) -> Shortlist:
+    """Query i's part of the arrays. A candidate's location is its row."""
+    keys, locations = address(batch.keys, i * batch.room), address(batch.locations, i * batch.room)
+    at = batch.rounded.rows[i] * batch.k
+    distances, rows = address(batch.distances, at), address(batch.rows, at)
+    return Shortlist(batch.k, math.inf, keys, locations, batch.spare, distances, rows)
+
+
+@inline
+def lower_limit(progress: Any, reach: float, p: float) -> None:
+    """Rule out the scores that no point within this many steps of the query can have."""
+    steps = (reach + progress.error) * (1 + SAFETY)
+    limit = (steps * steps if p == 2 else steps) - progress.size
+    if limit < progress.limit:
+        progress.limit = math.floor(limit)
+
+
+@inline
+def offer(chosen: int, scores: Any, rows: Any, best: Shortlist, progress: Any, p: float) -> None:
+    """List the chosen points. Trim the list if it is due."""
+    length = progress.length
+    while chosen:
+        lane, chosen = lowest_bit(chosen), chosen & (chosen - 1)
+        best.keys[length], best.locations[length] = scores[lane] + progress.size, rows[lane]
+        length += 1
+    progress.length = length
+    if length >= progress.trim_at and progress.error < math.inf:
+        tighten(best, progress, p)
+
+
+@helper
+def tighten(best: Shortlist, progress: Any, p: float) -> None:
+    """Lower the limit to suit the k-th key on the list, which must have k, and drop what is beyond it."""
+    kth = about_kth(best.keys, progress.length, best.k, best.spare)
+    lower_limit(progress, (math.sqrt(kth) if p == 2 else kth) + progress.error, p)
+    progress.length = trim(best, progress.length, progress.limit + progress.size)
+    progress.trim_at = progress.length + 2 + progress.length // 2
+
+
+@helper
+def merge(table: Table, points: Grid, batch: Batch, i: int) -> None:
+    """Measure query i's candidates exactly, and empty its list into its k nearest."""
+    short_loops()
+    best, progress, k, p = shortlist(batch, i), batch.progress[i], batch.k, points.p
+    if progress.length > k and progress.error < math.inf:
+        tighten(best, progress, p)
+    if progress.error:
+        query = address(batch.queries, batch.rounded.rows[i] * table.d)
+        if len(table.singles):
+            progress.length = measure(table.singles, table.d, best, progress.length, query, p)
+        else:
+            progress.length = measure(table.doubles, table.d, best, progress.length, query, p)
+    else:  # Nothing was moved, as with one-hot columns, so the keys are the truth.
+        for entry in range(progress.length):
+            best.keys[entry] = points.step * (math.sqrt(best.keys[entry]) if p == 2 else best.keys[entry])
+    count, found, rows = intp(0), intp(0), view(best.locations, int32)
+    for entry in range(progress.length):  # Each overwrites an entry that has been read.
+        best.keys[count], rows[count] = best.keys[entry], best.locations[entry]
+        count += precedes(best.keys[count], rows[count], best.distances[k - 1], best.rows[k - 1])
+    if count:
+        while found < k and best.rows[found] != NO_ROW:
+            found += 1
+        distances, rows, count = sort_with_found(best, count, found)
+        for entry in range(min(count, k)):
+            best.distances[entry], best.rows[entry] = distances[entry], rows[entry]
+    progress.length, progress.trim_at = 0, k
+    lower_limit(progress, best.distances[k - 1] / points.step, p)
+
+
+@inline
+def measure(points: Any, d: int, best: Shortlist, length: int, query: Any, p: float) -> int:
+    """Put distances in place of the keys. A crowd is first thinned out. Return the list's new length."""
+    if length > best.k + best.k // 2 + LANES:
+        rough_keys(points, d, best.locations, length, query, p, best.keys)
+        reach = best.distances[best.k - 1]
+        kth = reach * reach if p == 2 else reach
+        if kth == math.inf:
+            kth = about_kth(best.keys, length, best.k, best.spare)
+        length = trim(best, length, kth * (1 + (d + 4) * 2.0**-50) + SMALLEST_SAFE_SQUARES)
+    measure_rows(points, d, best.locations, length, query, p, best.keys, best.spare)
+    return length
+
+
+def round_to_grid(table: Table, grid: Grid, start: int, stop: int, origin: Any, scratch: Any) -> None:
+    """A kernel: fill the grid's positions from `start` to `stop`. `scratch` has room for LANES points."""
+    short_loops()
+    d, words, stride = table.d, (table.d + 1) // 2, len(scratch) // LANES
+    for first in range(start, stop, LANES):
+        for position in range(first, first + LANES):
+            out = view(address(scratch, (position - first) * stride), int16)
+            if position >= len(grid.rows):
+                size, error = OFF_GRID, math.inf
+            elif len(table.singles):
+                size, error = round_point(table.singles, grid.rows[position], origin, grid.step, grid.p, out)
+            else:
+                size, error = round_point(table.doubles, grid.rows[position], origin, grid.step, grid.p, out)
+            for axis in range(d if error < math.inf else 0, 2 * words):
+                out[axis] = int16(0)
+            grid.sizes[position], grid.errors[position] = size, error
+        for word in range(words):
+            store(
+                address(grid.words, first * words + word * LANES), load_every(address(scratch, word), stride)
+            )
+
+
+@in_any_order
+def round_point(points: Any, row: int, origin: Any, step: float, p: float, out: Any) -> tuple[int, float]:
+    """Round a row. Return its size and the most steps that it moved, or 0 and inf if it is off the grid."""
+    point, scale = address(points, row * len(origin)), 1 / step
+    squares = moves = square_moves = 0.0
+    for axis in range(len(origin)):
+        whole = np.rint(point[axis] * scale)
+        steps, move = whole - origin[axis], point[axis] * scale - whole
+        out[axis] = np.int16(np.int32(steps))
+        squares, square_moves = squares + steps * steps, square_moves + move * move
+        moves += abs(point[axis] - whole * step)  # In the point's own units, so it cannot underflow to 0.
+    if not squares <= GRID_RADIUS**2:
+        return 0, math.inf
+    # An error of 0 promises the very bits of the distance, which an extreme step could upset.
+    safety = SAFETY if moves or not 2.0**-400 < step < 2.0**400 else 0.0
+    if p == 2:
+        return intp(squares), math.sqrt(square_moves) + safety
+    total = 0
+    for axis in range(len(origin)):
+        total += out[axis]
+    return total, moves * scale + safety

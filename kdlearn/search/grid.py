@@ -1,0 +1,132 @@
+"""Points rounded to a grid, for the compiled search of wide tables.
+
+A coordinate on the grid takes 16 bits, so the processor handles four times as many at once as in float64.
+Rounding moves each point by a known distance. By the triangle inequality, the distance between two rounded
+points is off by no more than their two moves. Only the points that this leaves in doubt are measured.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..distances import lp_distances
+from ..validation import Floats, Rows
+from . import blocks
+from .fast import layout
+from .fast.layout import GRID_RADIUS, LANES, LEAF_SIZE, OFF_GRID, Batch, Grid, Table
+from .fast.loader import kernels
+
+SAMPLE_SIZE = 32
+# The grid reaches at least this many times as far from its origin as most of the points do.
+HEADROOM = 1.3
+# The queries that pass through the grid together have about this many coordinates, which stay in the cache.
+BATCH_COORDINATES = 2**17
+# The most coordinates to compare between two chances to hear Ctrl-C.
+MOST_COORDINATES = 2**30
+
+
+class GridPoints:
+    """Some rows of a table on a grid. Those that lie beyond it are on a coarser one, and so on."""
+
+    def __init__(self, points: NDArray[Any], rows: Rows, p: float, workers: int, origin: Any = None) -> None:
+        sample = points.take(rows[blocks.scattered(min(SAMPLE_SIZE, len(rows)), len(rows))], axis=0)
+        if origin is None:
+            few = np.sort(sample[:: -(-len(sample) // 7)], axis=0)
+            origin = few[len(few) // 2].astype(np.float64)
+        self.p, self._points, self._step = p, points, _choose_step(sample, origin)
+        self._origin = np.rint(origin / self._step)
+        self._grid = grid = self._round(points, rows, workers)
+        self._beyond, self._coarser = (grid.errors == math.inf).nonzero()[0], None
+        # If nearly all are beyond it, no grid suits them. The error stays inf, and every point is measured.
+        if 0 < len(self._beyond) <= len(rows) * 7 / 8:
+            self._coarser = GridPoints(points, rows[self._beyond], p, workers, origin)
+            grid.sizes[self._beyond], grid.errors[self._beyond] = OFF_GRID, 0
+        self._error = float(grid.errors.max())
+
+    def search(self, count: int, queries: Floats, which: Rows, best: tuple[Floats, Rows]) -> Iterator[None]:
+        """Merge the first `count` points into `best`, the k nearest so far, for queries[which]."""
+        rounded = self._round(queries, which)
+        is_far = rounded.errors == math.inf
+        if len(far := which[is_far]):
+            rounded = self._round(queries, which[~is_far])
+        yield from self._scan(count, queries, rounded, best)
+        if self._coarser:
+            yield from self._coarser.search(int(self._beyond.searchsorted(count)), queries, which, best)
+        if len(far):  # Each has to measure every point, unless the whole grid is out of its reach.
+            in_reach = self._gaps(queries[far]) <= best[0][far, -1]
+            yield from self._scan(count, queries, self._round(queries, far[in_reach]), best)
+
+    def holds_any(self, queries: Floats, which: Rows) -> bool:
+        """Whether any of queries[which] is on this grid or a coarser one."""
+        if self._coarser:
+            return self._coarser.holds_any(queries, which)
+        return bool(self._round(queries, which).errors.min() < math.inf)
+
+    def _gaps(self, queries: Floats) -> Floats:
+        """For each query, a distance that no point on this grid is nearer than."""
+        lengths = np.minimum(lp_distances(queries.T, self._origin[:, None] * self._step, 2), 1e308)
+        return 0.999 * lengths - self._step * (GRID_RADIUS + self._error)
+
+    def _round(self, points: NDArray[Any], rows: Rows, workers: int = 1) -> Grid:
+        """These rows of a table, of points or of queries, on this grid."""
+        n, words, table = len(rows), (points.shape[1] + 1) // 2, _as_table(points)
+        padded = n + -n % LEAF_SIZE
+        grid = Grid(rows, _aligned(padded * words), _aligned(padded), np.empty(padded), self._step, self.p)
+
+        def fill(span: slice) -> Iterator[None]:
+            scratch = np.empty(LANES * (words | LANES), dtype=np.int32)  # A power of two would jam the cache.
+            start, stop = span.start * LANES, span.stop * LANES
+            yield kernels().round_to_grid(table, grid, start, stop, self._origin, scratch)
+
+        threads = workers if n * words > blocks.THREAD_COST else 1
+        blocks.run(fill, padded // LANES, 2**21 // words, threads)
+        return grid._replace(errors=grid.errors[:n])
+
+    def _scan(self, count: int, queries: Floats, rounded: Grid, best: tuple[Floats, Rows]) -> Iterator[None]:
+        m, d, k = len(rounded.rows), queries.shape[1], best[0].shape[1]
+        if m == 0:
+            return
+        # Short lists are measured while their points are in the cache. Exact keys need no measuring.
+        longest = min(3 * k + (101 if self._error else 601), count + LEAF_SIZE)
+        room = longest + LEAF_SIZE + LANES + k
+        lists = np.empty(m * room + LANES), np.empty(m * room, dtype=np.intp)
+        scratch = np.empty(3 * (room + LANES) + d), _aligned(layout.QUERIES_ABREAST * LEAF_SIZE)
+        batch = Batch(queries, rounded, k, *best, np.empty(m, layout.PROGRESS), room, *lists, *scratch)
+        step = LEAF_SIZE * -(-MOST_COORDINATES // (LEAF_SIZE * m * (d + 16)))
+        for start in range(0, count, step):
+            stop = min(start + step, count)
+            yield kernels().scan_grid(_as_table(self._points), self._grid, start, stop, self._error, batch)
+
+
+def batch_size(d: int, k: int) -> int:
+    """How many queries to take through a grid at once."""
+    return max(1, min(512, BATCH_COORDINATES // d, 2**15 // k))
+
+
+@np.errstate(all="ignore")
+def _choose_step(sample: NDArray[Any], origin: Floats) -> float:
+    """A power of two, so that dividing by it is exact and whole numbers need no rounding."""
+    gaps = np.abs(sample - origin)
+    largest = gaps.max(axis=1, keepdims=True)
+    gaps /= largest  # Now their squares are in range.
+    lengths = np.sort(largest[:, 0] * np.sqrt(np.vecdot(gaps, gaps)))
+    lengths = lengths[lengths > 0]
+    # Nine in ten, unless that is too coarse for a core of them, as where some rows hold -9999.
+    reach = min(lengths[len(lengths) * 9 // 10], 8 * lengths[len(lengths) // 4]) if len(lengths) else 1
+    step = max(HEADROOM * reach / GRID_RADIUS, max(float(np.abs(origin).max()), 1) * 2.0**-1000)
+    return 2.0 ** math.ceil(math.log2(min(step, 2.0**900)))
+
+
+def _as_table(points: NDArray[Any]) -> Table:
+    if points.dtype == np.float32:
+        return Table(np.empty(0), points, points.shape[1])
+    return Table(points, np.empty(0, dtype=np.float32), points.shape[1])
+
+
+def _aligned(count: int) -> NDArray[np.int32]:
+    """Room for words, placed so that a load of LANES of them touches one line of the cache and not two."""
+    words = np.empty(count + LANES, dtype=np.int32)
+    return words[-words.ctypes.data // 4 % LANES :][:count]

@@ -1,0 +1,145 @@
+"""The product scan with the kernels, which rounds the points to a grid."""
+
+import math
+import tracemalloc
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import kdlearn as kd
+from kdlearn.search import grid, products
+from kdlearn.search.fast.layout import GRID_RADIUS
+from kdlearn.search.grid import GridPoints
+from kdlearn.search.products import ProductScan
+from tests.indexes import kernels
+from tests.search.awkward import KINDS, draw, every_kind
+
+both_p = pytest.mark.parametrize("p", [1.0, 2.0])
+
+
+@pytest.fixture(autouse=True, scope="module")
+def with_kernels():
+    with kernels(True):
+        yield
+
+
+def assert_same(points, queries, k, p):
+    """The inner method is used, so that overflows are compared too."""
+    index = ProductScan.around(points)
+    np.testing.assert_equal(
+        index._nearest(queries, k, p, 2), kd.LinearScan(points)._nearest(queries, k, p, 1)
+    )
+    return index
+
+
+@every_kind
+@both_p
+@pytest.mark.parametrize(("n", "d", "k"), [(2500, 1, 1), (2500, 21, 9), (700, 100, 60), (70, 9, 70)])
+def test_the_very_answers_of_the_scan(kind, n, d, k, p, monkeypatch):
+    monkeypatch.setattr(grid, "MOST_COORDINATES", 2**18)
+    monkeypatch.setattr(products, "MOST_QUERIES", 10)
+    assert_same(*draw(kind, n, d, 12), k, p)
+
+
+@settings(max_examples=150)
+@given(
+    kinds=st.lists(st.sampled_from(list(KINDS)), min_size=1, max_size=3),
+    n=st.sampled_from([1, 15, 64, 65, 400, 1300]),
+    d=st.sampled_from([1, 2, 7, 16, 33]),
+    k=st.sampled_from([1, 2, 11, 12, 130]),
+    p=st.sampled_from([1.0, 2.0]),
+    shuffled=st.booleans(),
+)
+def test_tables_made_of_several_kinds(kinds, n, d, k, p, shuffled):
+    points, queries = map(np.vstack, zip(*(draw(kind, n, d, 11) for kind in kinds), strict=True))
+    points = np.random.default_rng(0).permutation(points) if shuffled else points
+    assert_same(points, queries, min(k, len(points)), p)
+
+
+@both_p
+@pytest.mark.parametrize("kind", ["uniform", "tenths", "sentinels", "coded column", "outliers", "copies"])
+def test_a_float32_table_is_measured_in_float64(kind, p):
+    points, queries = draw(kind, 1500, 37, 20)
+    assert_same(points.astype(np.float32), np.vstack([queries, points[:3].astype(np.float32)]), 8, p)
+
+
+@both_p
+@pytest.mark.parametrize("unit", [1, 2.0**-30, 0.1, 2.0**-530, 2.0**520])
+@pytest.mark.parametrize("top", [2, 9, 40_000])
+def test_ties_among_whole_numbers_go_to_the_lower_row(top, unit, p):
+    table = np.random.default_rng(0).choice([0, top // 2, top], (5040, 7)) * float(unit)
+    assert_same(table[40:], table[:40], 25, p)
+
+
+@both_p
+@pytest.mark.parametrize("speck", [1e-9, 1e-200, 5e-324])
+def test_a_speck_among_whole_numbers_is_not_lost(speck, p):
+    points = np.random.default_rng(0).integers(0, 2, (300, 12)) * 2.0**20
+    points[0], points[1] = speck, 0
+    assert_same(points, np.zeros((1, 12)), 2, p)
+
+
+@both_p
+def test_gaps_far_too_small_for_the_grid_still_decide(p):
+    rng = np.random.default_rng(0)
+    directions, radii = rng.normal(size=(600, 300)), 1 + 1e-12 * rng.permutation(600)
+    shell = directions / np.linalg.norm(directions, p, axis=1, keepdims=True) * radii[:, None]
+    rows = ProductScan(np.vstack([shell, 3 * shell])).query(np.zeros(300), 20, p=p)[1]
+    np.testing.assert_array_equal(rows, radii.argsort()[:20])
+
+
+@both_p
+def test_opposite_edges_of_the_grid_do_not_overflow(p):
+    rng = np.random.default_rng(0)
+    core = rng.normal(size=(500, 4))
+    core[::2] = 0  # So that the origin is 0.
+    step = GridPoints(core, np.arange(500), p, 1)._step
+    edge = (
+        np.vstack([np.eye(4), -np.eye(4), np.full((1, 4), 0.5), np.full((1, 4), -0.5)]) * GRID_RADIUS * step
+    )
+    core[1:40:2] = np.vstack([edge, edge * 1.0001])
+    assert_same(core, core[:40], 500, p)
+
+
+@both_p
+@pytest.mark.parametrize("kind", ["uniform", "tenths", "mixed units", "coded column", "tiny", "huge"])
+def test_no_point_moves_farther_than_its_error(kind, p):
+    points = draw(kind, 32, 50, 0)[0]
+    rounded = GridPoints(points, np.arange(32), p, 1)._grid
+    for point, error in zip(points, rounded.errors, strict=True):
+        steps = [Fraction(x) / Fraction(rounded.step) for x in point]
+        moved = sum(abs(x - round(x)) ** int(p) for x in steps)
+        assert error == 0 or moved <= Fraction(error) ** int(p) <= moved + Fraction(1, 1000)
+    assert np.count_nonzero(rounded.errors) > 24
+
+
+def test_rows_that_hold_a_sentinel_do_not_coarsen_the_others_grid():
+    points = draw("sentinels", 2000, 20, 0)[0]
+    on_grid = GridPoints(points, np.arange(len(points)), 2.0, 1)
+    np.testing.assert_array_equal(on_grid._beyond, (points == -9999).any(axis=1).nonzero()[0])
+    assert on_grid._step < 1e-3 and on_grid._error < math.inf
+
+
+@pytest.mark.parametrize(("kind", "count"), [("uniform", 1), ("coded column", 3)])
+def test_only_large_clumps_get_cells_of_their_own(kind, count):
+    index = assert_same(*draw(kind, 6000, 30, 40), 5, 2.0)
+    assert len(index._cells[True]) == count and False not in index._cells
+
+
+def test_a_batch_far_from_the_data_is_multiplied_in_float32():
+    points, queries = draw("uniform", 1000, 30, 40)
+    assert False in assert_same(points, queries + 1000, 5, 2.0)._cells
+
+
+@pytest.mark.parametrize("kind", ["uniform", "all equal", "three values"])
+def test_memory_is_a_bounded_block(kind):
+    points, queries = draw(kind, 20_000, 16, 3000)
+    index = ProductScan(points)
+    tracemalloc.start()
+    index.query(queries, 2, workers=1)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 15e6  # All the distances at once would take 480 MB.
