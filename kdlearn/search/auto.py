@@ -58,6 +58,15 @@ def choose(job: Job, compiled: bool, share: float = 1) -> type[Index]:
     return min(found, key=found.__getitem__)
 
 
+def repays_a_probe(job: Job) -> bool:
+    """Whether a tree that pruned well would be far quicker, and trying one would add little to the job."""
+    if job.k == 0 or job.n < 2 * PROBE_ROWS or job.m < PROBE_QUERIES:
+        return False
+    found, probe = costs(job, True), 1e5 + 5 * job.d * max(PROBE_ROWS, job.n / 16)
+    pruning = costs(job, True, share=0)[FastKDTree]
+    return found.pop(FastKDTree) > min(found.values()) > max(2 * pruning, 12 * probe)
+
+
 def kernels_gain(job: Job) -> float:
     """Roughly how many nanoseconds the kernels would save."""
     without, compiled = (min(costs(job, ready).values()) for ready in (False, True))
@@ -117,8 +126,7 @@ class AutoIndex(Index):
         self._asked = True
         compiled = loader.is_loaded() or loader.load_to_gain(kernels_gain(job))
         kind = choose(job, compiled, self._share or 1)
-        repays_a_tree = compiled and k > 0 and job.m >= 200 + job.d and job.n >= 2 * PROBE_ROWS
-        if repays_a_tree and kind is not FastKDTree and self._share is None:
+        if compiled and self._share is None and repays_a_probe(job):
             self._share = self._probe(queries, k, p)
             kind = choose(job, compiled, self._share)
         paths = self._paths

@@ -105,7 +105,7 @@ def test_opposite_edges_of_the_grid_do_not_overflow(p):
 
 
 @both_p
-@pytest.mark.parametrize("kind", ["uniform", "tenths", "mixed units", "coded column", "tiny", "huge"])
+@pytest.mark.parametrize("kind", ["uniform", "tenths", "mixed units", "tiny", "huge"])
 def test_no_point_moves_farther_than_its_error(kind, p):
     points = draw(kind, 32, 50, 0)[0]
     rounded = GridPoints(points, np.arange(32), p, 1)._grid

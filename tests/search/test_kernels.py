@@ -59,6 +59,16 @@ def test_large_work_loads_the_kernels_without_compiling():
     assert (result.stdout.split(), result.stderr) == (["True", "True"], "")
 
 
+@pytest.mark.parametrize("newest_tried", ["(99, 0)", "(0, 0)"])
+def test_cached_kernels_start_the_compiler_only_on_an_untried_numba(newest_tried):
+    code = f"""
+import numba, kdlearn.search.fast.kernels as kernels
+kernels.NEWEST_TRIED = min(kernels.NEWEST_TRIED, {newest_tried})
+print(large_job(), "numba.np.arraymath" in sys.modules, numba.version_info.short > kernels.NEWEST_TRIED)"""
+    right, found, untried = python(code).stdout.split()
+    assert (right, found) == ("True", untried)
+
+
 @pytest.mark.parametrize(("setup", "loaded"), [("", "False"), ("import ipykernel", "True")])
 def test_one_middling_job_loads_them_only_in_a_notebook(setup, loaded):
     code = (

@@ -11,11 +11,14 @@ import numba
 import numpy as np
 from numba import boolean, float32, float64, from_dtype, int32, intp, types
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
 from ...progress import is_quiet
 from . import build, duplicates, metric, query, wide
 from .layout import NODE, PROGRESS, Batch, Grid, Table, Tree
 from .machinery.jit import CHECKED, OPTIONS, Pointer, njit
+
+NEWEST_TRIED = (0, 68)
 
 _floats, _intps, _int32s = Pointer(float64), Pointer(intp), Pointer(int32)
 _tree = types.NamedTuple(
@@ -56,11 +59,23 @@ def _compile(function: Any, kinds: tuple[Any, ...]) -> Any:
     with suppress(RuntimeError, OSError):  # No cache folder can be written.
         dispatcher = njit(nogil=True, cache=True, **OPTIONS)(function)
         try:
-            return dispatcher.compile(kinds)
+            return _from_cache(dispatcher, kinds) or dispatcher.compile(kinds)
         except Exception:  # A damaged cache file can raise nearly anything.
             dispatcher.recompile()  # This empties the cache's index.
             return dispatcher.compile(kinds)
     return njit(nogil=True, **OPTIONS)(function).compile(kinds)
+
+
+@global_compiler_lock
+def _from_cache(dispatcher: Any, kinds: tuple[Any, ...]) -> Any:
+    """A cached kernel or None, without starting numba's compiler. That would double the cost of loading.
+
+    The method is private, so a later numba than those tried takes its public way, `compile`.
+    """
+    if numba.version_info.short > NEWEST_TRIED:
+        return None
+    found = dispatcher._cache._load_overload(kinds, dispatcher.targetctx)
+    return found and found.entry_point
 
 
 def _checking(kernel: Callable[..., Any], function: Any, kinds: tuple[Any, ...]) -> Callable[..., Any]:

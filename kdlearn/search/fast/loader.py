@@ -1,4 +1,4 @@
-"""Loading the kernels, and telling what that would take without the half second of importing numba."""
+"""Loading the kernels, and telling what that would take without the cost of importing numba."""
 
 import gc
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 # In nanoseconds. Compiling takes longer than this, but is done once for every later process.
-LOAD_COST, COMPILE_COST = 4e8, 3e9
+LOAD_COST, COMPILE_COST = 2.5e8, 3e9
 
 _FAST = Path(__file__).parent
 # The kernels, or the exception that stopped them, once the loading has ended.
@@ -54,7 +54,7 @@ def load_to_gain(gain: float) -> bool:
     global _forgone
     _forgone += gain  # A program may end with this job or repeat it, so its jobs count together.
     # In a notebook more jobs will follow, so a small share of the wait will do.
-    enough = LOAD_COST / 20 if "ipykernel" in sys.modules else LOAD_COST
+    enough = LOAD_COST / 12 if "ipykernel" in sys.modules else LOAD_COST
     return _forgone > enough and (_forgone > COMPILE_COST or is_cached()) and load()
 
 

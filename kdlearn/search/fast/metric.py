@@ -9,8 +9,17 @@ import numpy as np
 from numba import intp
 
 from ...distances import SMALLEST_SAFE_SQUARES
-from .layout import LANES, Tree
-from .machinery.jit import address, helper, in_any_order, inline, seldom_called, short_loops, view
+from .layout import LANES, Table, Tree
+from .machinery.jit import (
+    address,
+    helper,
+    in_any_order,
+    inline,
+    inline_source,
+    seldom_called,
+    short_loops,
+    view,
+)
 from .machinery.lanes import (
     at_most,
     first_bits,
@@ -210,19 +219,19 @@ def measure_all(queries: Any, points: Any, d: int, p: float, distances: Any, til
                             out[lane] = lp_distance(address(some, lane), width, query, d, p)
 
 
-@helper
-def measure_rows(
-    points: Any, d: int, rows: Any, count: int, query: Any, p: float, out: Any, spare: Any
-) -> None:
+@inline_source
+def measure_rows(table: Table, rows: Any, count: int, query: Any, p: float, out: Any, spare: Any) -> None:
     """What `distances.lp_distance` gives for some rows, at p = 1 or 2. `out` needs LANES of padding."""
-    short_loops()
-    starts = view(spare, intp)
+    d, starts = table.d, view(spare, intp)
     for first in range(0, count, LANES // 2):
         for lane in range(LANES // 2):
             starts[lane] = d * rows[min(first + lane, count - 1)]
         total = lane_numbers() * 0.0
         for axis in range(d):
-            gap = load_at(address(points, axis), starts) - query[axis]
+            if len(table.singles):
+                gap = load_at(address(table.singles, axis), starts) - query[axis]
+            else:
+                gap = load_at(address(table.doubles, axis), starts) - query[axis]
             total = total + (gap * gap if p == 2 else abs(gap))
         store(address(out, first), total)
     for entry in range(count if p == 2 else 0):
@@ -230,17 +239,21 @@ def measure_rows(
             out[entry] = math.sqrt(out[entry])
         else:
             for axis in range(d):
-                spare[axis] = points[d * rows[entry] + axis]
+                spare[axis] = cell(table, rows[entry], axis)
             out[entry] = lp_distance(spare, intp(1), query, d, p)
 
 
 @in_any_order
-def rough_keys(points: Any, d: int, rows: Any, count: int, query: Any, p: float, out: Any) -> None:
-    """The keys of some rows at p = 1 or 2, right but for rounding. Adding in any order is much quicker."""
-    seldom_called()
-    for entry in range(count):
-        point, total = address(points, rows[entry] * d), 0.0
-        for axis in range(d):
-            gap = point[axis] - query[axis]
-            total += gap * gap if p == 2 else abs(gap)
-        out[entry] = total
+def rough_key(table: Table, row: int, query: Any, p: float) -> float:
+    """A row's key at p = 1 or 2, right but for rounding. Adding in any order is much quicker."""
+    total = 0.0
+    for axis in range(table.d):
+        gap = cell(table, row, axis) - query[axis]
+        total += gap * gap if p == 2 else abs(gap)
+    return total
+
+
+@inline
+def cell(table: Table, row: int, axis: int) -> float:
+    """One coordinate, as float64."""
+    return table.singles[row * table.d + axis] if len(table.singles) else table.doubles[row * table.d + axis]

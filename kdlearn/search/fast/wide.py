@@ -17,9 +17,9 @@ from numba import int16, int32, intp
 
 from ...distances import SMALLEST_SAFE_SQUARES
 from .layout import GRID_RADIUS, LANES, LEAF_SIZE, NO_ROW, OFF_GRID, QUERIES_ABREAST, Batch, Grid, Table
-from .machinery.jit import address, helper, in_any_order, inline, short_loops, view
+from .machinery.jit import address, helper, in_any_order, inline, inline_source, short_loops, view
 from .machinery.lanes import add_minima, add_products, load, load_every, lowest_bit, store, zeros
-from .metric import measure_rows, rough_keys
+from .metric import cell, measure_rows, rough_key
 from .sorting import precedes
 from .topk import Shortlist, about_kth, all_at_most, sort_with_found, trim
 
@@ -134,10 +134,9 @@ def merge(table: Table, points: Grid, batch: Batch, i: int) -> None:
         tighten(best, progress, p)
     if progress.error:
         query = address(batch.queries, batch.rounded.rows[i] * table.d)
-        if len(table.singles):
-            progress.length = measure(table.singles, table.d, best, progress.length, query, p)
-        else:
-            progress.length = measure(table.doubles, table.d, best, progress.length, query, p)
+        if progress.length > k + k // 2 + LANES:
+            progress.length = thin_out(table, best, progress.length, query, p)
+        measure_rows(table, best.locations, progress.length, query, p, best.keys, best.spare)
     else:  # Nothing was moved, as with one-hot columns, so the keys are the truth.
         for entry in range(progress.length):
             best.keys[entry] = points.step * (math.sqrt(best.keys[entry]) if p == 2 else best.keys[entry])
@@ -155,18 +154,16 @@ def merge(table: Table, points: Grid, batch: Batch, i: int) -> None:
     lower_limit(progress, best.distances[k - 1] / points.step, p)
 
 
-@inline
-def measure(points: Any, d: int, best: Shortlist, length: int, query: Any, p: float) -> int:
-    """Put distances in place of the keys. A crowd is first thinned out. Return the list's new length."""
-    if length > best.k + best.k // 2 + LANES:
-        rough_keys(points, d, best.locations, length, query, p, best.keys)
-        reach = best.distances[best.k - 1]
-        kth = reach * reach if p == 2 else reach
-        if kth == math.inf:
-            kth = about_kth(best.keys, length, best.k, best.spare)
-        length = trim(best, length, kth * (1 + (d + 4) * 2.0**-50) + SMALLEST_SAFE_SQUARES)
-    measure_rows(points, d, best.locations, length, query, p, best.keys, best.spare)
-    return length
+@inline_source
+def thin_out(table: Table, best: Shortlist, length: int, query: Any, p: float) -> int:
+    """Trim a crowd that the grid cannot tell apart, by keys in float64. Return the list's new length."""
+    for entry in range(length):
+        best.keys[entry] = rough_key(table, best.locations[entry], query, p)
+    reach = best.distances[best.k - 1]
+    kth = reach * reach if p == 2 else reach
+    if kth == math.inf:
+        kth = about_kth(best.keys, length, best.k, best.spare)
+    return trim(best, length, kth * (1 + (table.d + 4) * 2.0**-50) + SMALLEST_SAFE_SQUARES)
 
 
 def round_to_grid(table: Table, grid: Grid, start: int, stop: int, origin: Any, scratch: Any) -> None:
@@ -176,12 +173,9 @@ def round_to_grid(table: Table, grid: Grid, start: int, stop: int, origin: Any, 
     for first in range(start, stop, LANES):
         for position in range(first, first + LANES):
             out = view(address(scratch, (position - first) * stride), int16)
-            if position >= len(grid.rows):
-                size, error = OFF_GRID, math.inf
-            elif len(table.singles):
-                size, error = round_point(table.singles, grid.rows[position], origin, grid.step, grid.p, out)
-            else:
-                size, error = round_point(table.doubles, grid.rows[position], origin, grid.step, grid.p, out)
+            size, error = OFF_GRID, math.inf
+            if position < len(grid.rows):
+                size, error = round_point(table, grid.rows[position], origin, grid.step, grid.p, out)
             for axis in range(d if error < math.inf else 0, 2 * words):
                 out[axis] = int16(0)
             grid.sizes[position], grid.errors[position] = size, error
@@ -192,23 +186,23 @@ def round_to_grid(table: Table, grid: Grid, start: int, stop: int, origin: Any, 
 
 
 @in_any_order
-def round_point(points: Any, row: int, origin: Any, step: float, p: float, out: Any) -> tuple[int, float]:
+def round_point(table: Table, row: int, origin: Any, step: float, p: float, out: Any) -> tuple[int, float]:
     """Round a row. Return its size and the most steps that it moved, or 0 and inf if it is off the grid."""
-    point, scale = address(points, row * len(origin)), 1 / step
-    squares = moves = square_moves = 0.0
-    for axis in range(len(origin)):
-        whole = np.rint(point[axis] * scale)
-        steps, move = whole - origin[axis], point[axis] * scale - whole
+    scale, squares, moves, square_moves = 1 / step, 0.0, 0.0, 0.0
+    for axis in range(table.d):
+        x = cell(table, row, axis)
+        whole = np.rint(x * scale)
+        steps, move = whole - origin[axis], x * scale - whole
         out[axis] = np.int16(np.int32(steps))
         squares, square_moves = squares + steps * steps, square_moves + move * move
-        moves += abs(point[axis] - whole * step)  # In the point's own units, so it cannot underflow to 0.
+        moves += abs(x - whole * step)  # In the point's own units, so that it cannot underflow to 0.
     if not squares <= GRID_RADIUS**2:
         return 0, math.inf
     # An error of 0 promises the very bits of the distance, which an extreme step could upset.
     safety = SAFETY if moves or not 2.0**-400 < step < 2.0**400 else 0.0
     if p == 2:
-        return intp(squares), math.sqrt(square_moves) + safety
+        return int(squares), math.sqrt(square_moves) + safety
     total = 0
-    for axis in range(len(origin)):
+    for axis in range(table.d):
         total += out[axis]
     return total, moves * scale + safety
