@@ -109,7 +109,7 @@ print(heard.is_set(), large_job(), auto.is_warm())"""
     [
         ("", {"NUMBA_DISABLE_JIT": "1"}, "NUMBA_DISABLE_JIT"),
         ("sys.modules['numba'] = None", {}, "import of numba"),
-        ("import numba; numba.core.dispatcher.Dispatcher.compile = lambda *_: 1 / 0", {}, "division by zero"),
+        ("import numba; numba.njit = lambda **_: 1 / 0", {}, "division by zero"),
     ],
 )
 def test_without_numba_the_estimators_answer_and_the_tree_says_why_it_cannot(setup, environment, reason):
