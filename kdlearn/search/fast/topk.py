@@ -93,7 +93,8 @@ def merge(best: Shortlist, progress: Progress, tree: Tree, query: Any, metric: M
         rows[count] = tree.rows[position]
         count += precedes(distances[count], rows[count], reach, last_row)
     if count:
-        distances, rows, count = sort_with_found(best, count, found)
+        if count + found > 1:
+            distances, rows, count = sort_with_found(best, count, found)
         if has_duplicates(tree):
             found = follow_chains(distances, rows, count, tree.next_equal, k, best.distances, best.rows)
         else:
