@@ -34,11 +34,10 @@ class Job(NamedTuple):
 
 
 def costs(job: Job, compiled: bool, share: float = 1) -> dict[type[Index], float]:
-    """Roughly how many nanoseconds each path takes. Building is charged only to a first batch: a second is
-    taken for one of many.
+    """Roughly how many nanoseconds each path takes.
 
-    `compiled` says whether the kernels may be used, and `share` is the most of the points that a tree would
-    measure.
+    Only a first batch is charged for building, as a second is taken for one of many. `compiled` says whether
+    the kernels may be used, and `share` is the most of the points that a tree would measure.
     """
     n, d, m, k, p, measured, first = job
     pair = 3 + d * (0.1 if compiled and has_kernel(p) else coordinate_cost(p))
@@ -74,7 +73,7 @@ def kernels_gain(job: Job) -> float:
 
 
 class AutoIndex(Index):
-    """An index that answers each batch with a scan, matrix products or the compiled tree.
+    """An index that answers each batch with a scan, products of rounded points or the compiled tree.
 
     This is what `algorithm="auto"` uses, and the index to take when in doubt: it suits few columns and many.
     Its answers are those of the other indexes, whichever path it takes.

@@ -37,17 +37,18 @@ class GridPoints:
             few = np.sort(sample[:: -(-len(sample) // 7)], axis=0)
             origin = few[len(few) // 2].astype(np.float64)
         self.p, self._points, self._step = p, points, _choose_step(sample, origin)
-        self._origin = np.rint(origin / self._step)
+        with np.errstate(under="ignore"):
+            self._origin = np.rint(origin / self._step)
         self._grid = grid = self._round(points, rows, workers)
         self._beyond, self._coarser = (grid.errors == math.inf).nonzero()[0], None
-        # If nearly all are beyond it, no grid suits them. The error stays inf, and every point is measured.
-        if 0 < len(self._beyond) <= len(rows) * 7 / 8:
+        # If all are beyond it, they are too large for any grid. The error stays inf, and all get measured.
+        if 0 < len(self._beyond) < len(rows):
             self._coarser = GridPoints(points, rows[self._beyond], p, workers, origin)
             grid.sizes[self._beyond], grid.errors[self._beyond] = OFF_GRID, 0
         self._error = float(grid.errors.max())
 
     def search(self, count: int, queries: Floats, which: Rows, best: tuple[Floats, Rows]) -> Iterator[None]:
-        """Merge the first `count` points into `best`, the k nearest so far, for queries[which]."""
+        """Merge the first `count` points, or a few more, into `best`: the k nearest to queries[which]."""
         rounded = self._round(queries, which)
         is_far = rounded.errors == math.inf
         if len(far := which[is_far]):
@@ -65,10 +66,11 @@ class GridPoints:
             return self._coarser.holds_any(queries, which)
         return bool(self._round(queries, which).errors.min() < math.inf)
 
+    @np.errstate(over="ignore", under="ignore")
     def _gaps(self, queries: Floats) -> Floats:
-        """For each query, a distance that no point on this grid is nearer than."""
+        """For each query, a distance that no point here is nearer than, at p = 2 and so at p = 1."""
         lengths = np.minimum(lp_distances(queries.T, self._origin[:, None] * self._step, 2), 1e308)
-        return 0.999 * lengths - self._step * (GRID_RADIUS + self._error)
+        return lengths * (1 - layout.SAFETY) - self._step * (GRID_RADIUS + self._error)
 
     def _round(self, points: NDArray[Any], rows: Rows, workers: int = 1) -> Grid:
         """These rows of a table, of points or of queries, on this grid."""
@@ -90,11 +92,12 @@ class GridPoints:
         if m == 0:
             return
         # Short lists are measured while their points are in the cache. Exact keys need no measuring.
-        longest = min(3 * k + (101 if self._error else 601), count + LEAF_SIZE)
-        room = longest + LEAF_SIZE + LANES + k
+        longest = min(3 * k + (100 if self._error else 600), count + LEAF_SIZE)
+        room = longest + LEAF_SIZE + LANES + k  # For one more leaf, a store of LANES, and those found before.
         lists = np.empty(m * room + LANES), np.empty(m * room, dtype=np.intp)
         scratch = np.empty(3 * (room + LANES) + d), _aligned(layout.QUERIES_ABREAST * LEAF_SIZE)
-        batch = Batch(queries, rounded, k, *best, np.empty(m, layout.PROGRESS), room, *lists, *scratch)
+        progress = np.empty(m, layout.PROGRESS)
+        batch = Batch(queries, rounded, k, *best, progress, longest, room, *lists, *scratch)
         step = LEAF_SIZE * -(-MOST_COORDINATES // (LEAF_SIZE * m * (d + 16)))
         for start in range(0, count, step):
             stop = min(start + step, count)
@@ -108,7 +111,7 @@ def batch_size(d: int, k: int) -> int:
 
 @np.errstate(all="ignore")
 def _choose_step(sample: NDArray[Any], origin: Floats) -> float:
-    """A power of two, so that dividing by it is exact and whole numbers need no rounding."""
+    """A power of two, so that dividing by it is exact, and small whole numbers lie right on the grid."""
     gaps = np.abs(sample - origin)
     largest = gaps.max(axis=1, keepdims=True)
     gaps /= largest  # Now their squares are in range.

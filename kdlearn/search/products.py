@@ -34,7 +34,7 @@ class ProductScan(RowScan):
     (array([0., 1.]), array([0, 2]))
     """
 
-    # As cut for the kernels (True) and for NumPy (False).
+    # As cut for the grid (True) and for float32 (False).
     _cells: Mapping[bool, list[Cell]] = MappingProxyType({})
 
     def _nearest_rows(self, queries: Floats, k: int, p: float, workers: int) -> Neighbours:
@@ -45,27 +45,27 @@ class ProductScan(RowScan):
         if not has_products(p, compiled) or len(self) > NO_ROW:
             return super()._nearest(queries, k, p, workers)
         m, queries = len(queries), np.ascontiguousarray(queries)
-        cells = self._ready(compiled, p, workers)
-        if compiled and p == 2 and m >= 32:
+        on_grid, cells = compiled, self._ready(compiled, p, workers)
+        if on_grid and p == 2 and m >= 32:
             # Far from the data, a query would measure every point. float32 has the range for those.
             sample = blocks.scattered(8, m)
-            compiled = any(cell.on_grid(p).holds_any(queries, sample) for cell in cells)
-            cells = self._ready(compiled, p, workers)
+            on_grid = any(cell.on_grid(p).holds_any(queries, sample) for cell in cells)
+            cells = self._ready(on_grid, p, workers)
         distances, rows = np.full((m, k), np.inf), np.full((m, k), NO_ROW, dtype=np.intp)
         spans = blocks.spans(m, MOST_QUERIES)
         for span in with_progress(spans, len(spans), "Searching"):
             search = Search(
-                queries[span], distances[span], rows[span], p, compiled, measured or len(cells) > 1
+                queries[span], distances[span], rows[span], p, on_grid, measured or len(cells) > 1
             )
             search.run(cells, workers)
         return distances, rows
 
-    def _ready(self, compiled: bool, p: float, workers: int) -> list[Cell]:
+    def _ready(self, on_grid: bool, p: float, workers: int) -> list[Cell]:
         """The cells, with their points rounded."""
-        cells = self._cells.get(compiled) or make_cells(self._stored, compiled)
-        self._cells = {**self._cells, compiled: cells}
+        cells = self._cells.get(on_grid) or make_cells(self._stored, on_grid)
+        self._cells = {**self._cells, on_grid: cells}
         for cell in cells:
-            if compiled:
+            if on_grid:
                 cell.on_grid(p, workers)
             else:
                 cell.rounded(workers)
@@ -79,8 +79,8 @@ class Search(NamedTuple):
     distances: Floats
     rows: Rows
     p: float
-    compiled: bool
-    measured: bool
+    on_grid: bool
+    measured: bool  # If not, float32 may give a distance as 0 and save measuring it.
 
     def run(self, cells: list[Cell], workers: int) -> None:
         """As in any kd-tree: search each query's own cell, and then the others that are within its reach."""
@@ -88,7 +88,7 @@ class Search(NamedTuple):
         gaps = np.array([cell.gaps(self.queries) for cell in cells])
         homes = gaps.argmin(axis=0)
         order = homes.argsort(kind="stable")
-        visit = self.visit_on_grid if self.compiled else self.visit_in_float32
+        visit = self.visit_on_grid if self.on_grid else self.visit_in_float32
 
         def job(span: slice) -> Iterator[None]:
             mine = order[span]
@@ -99,8 +99,8 @@ class Search(NamedTuple):
                 yield from visit(cell, mine[in_reach & (homes[mine] != number)])
 
         n = max(cell.count_for(k) for cell in cells)
-        each = product_cost(n, d, k, self.compiled)
-        least = 2 * len(cells) * blocks.THREAD_COST if self.compiled else blocks.NUMPY_THREAD_COST
+        each = product_cost(n, d, k, self.on_grid)
+        least = 2 * len(cells) * blocks.THREAD_COST if self.on_grid else blocks.NUMPY_THREAD_COST
         blocks.run(job, m, max(256, int(blocks.BLOCK_COST / each)), workers if m * each > least else 1)
 
     def visit_on_grid(self, cell: Cell, which: Rows) -> Iterator[None]:

@@ -123,6 +123,47 @@ def test_rows_that_hold_a_sentinel_do_not_coarsen_the_others_grid():
     assert on_grid._step < 1e-3 and on_grid._error < math.inf
 
 
+@both_p
+def test_a_crowd_that_differs_only_in_the_order_of_its_sums(p):
+    rng = np.random.default_rng(0)
+    assert_same(rng.permuted(np.tile(rng.random(100), (2000, 1)), axis=1), np.zeros((1, 100)), 5, p)
+
+
+def test_a_crowd_whose_squares_underflow():
+    points = np.random.default_rng(0).normal(size=(2000, 20))
+    assert_same(points / np.linalg.norm(points, axis=1, keepdims=True) * 1e-161, np.zeros((1, 20)), 5, 2.0)
+
+
+@both_p
+def test_a_query_just_off_the_grid_finds_a_point_just_on_it(p):
+    points = np.random.default_rng(0).normal(size=(500, 1))
+    on_grid = GridPoints(points, np.arange(500), p, 1)
+    near_edge = (on_grid._origin + GRID_RADIUS + np.array([[-10], [40], [10]])) * on_grid._step
+    points[1:3] = near_edge[:2]
+    assert_same(points, near_edge[2:], 1, p)
+
+
+def test_a_point_that_only_rounding_brought_onto_the_grid_is_within_reach():
+    points = np.zeros((60, 10_000))
+    points[1::3], points[1], points[4] = 100, 200.49, 200.6
+    assert_same(points, np.full((1, 10_000), 200.51), 1, 2.0)
+
+
+def test_a_sample_that_overrates_a_tight_core_leaves_the_rest_a_grid():
+    rng = np.random.default_rng(215)
+    points = rng.normal(size=(4000, 30)) * np.where(rng.random((4000, 1)) < 0.12, 1e-3, 1)
+    on_grid = GridPoints(points, np.arange(4000), 2.0, 1)
+    assert len(on_grid._beyond) > 3500 and max(on_grid._error, on_grid._coarser._error) < math.inf
+
+
+@every_kind
+def test_numpy_may_be_told_to_raise_on_underflow(kind):
+    points, queries = draw(kind, 300, 9, 4)
+    points[:, 0] = 1e-310
+    with np.errstate(all="raise"):
+        assert_same(points, queries, 3, 2.0)
+
+
 @pytest.mark.parametrize(("kind", "count"), [("uniform", 1), ("coded column", 3)])
 def test_only_large_clumps_get_cells_of_their_own(kind, count):
     index = assert_same(*draw(kind, 6000, 30, 40), 5, 2.0)

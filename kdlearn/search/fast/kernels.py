@@ -26,7 +26,7 @@ _tree = types.NamedTuple(
 )
 _table = types.NamedTuple([_floats, Pointer(float32), intp], Table)
 _grid = types.NamedTuple([_intps, _int32s, _int32s, _floats, float64, float64], Grid)
-_lists = [Pointer(from_dtype(PROGRESS)), intp, _floats, _intps, _floats, _int32s]
+_lists = [Pointer(from_dtype(PROGRESS)), intp, intp, _floats, _intps, _floats, _int32s]
 _batch = types.NamedTuple([_floats, _grid, intp, _floats, _intps, *_lists], Batch)
 
 SIGNATURES: dict[Any, tuple[Any, ...]] = {

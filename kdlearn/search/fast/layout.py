@@ -67,6 +67,8 @@ GRID_RADIUS = 20_000
 # A size that is above every score, for a point that is not to be found.
 OFF_GRID = 3 * GRID_RADIUS**2 + 1
 QUERIES_ABREAST = 4
+# Far more than float64 can round away: as a share of a distance, or in steps.
+SAFETY = 2.0**-20
 
 
 class Table(NamedTuple):
@@ -78,14 +80,14 @@ class Table(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """Some rows of a table, rounded to whole steps. The arrays are padded to a multiple of LEAF_SIZE."""
+    """Some rows of a table, rounded to whole steps. `words` and `sizes` are padded to whole leaves."""
 
     rows: Any
     # Two 16-bit coordinates make a word. The first words of LANES points come first, then their second.
     words: Any
     # As `wide` defines them.
     sizes: Any
-    # How far rounding moved each point, in steps. It is inf for a point that is off the grid.
+    # How far rounding moved each point, in steps. `wide.round_to_grid` gives inf if it is off the grid.
     errors: Any
     step: float
     p: float
@@ -112,8 +114,10 @@ class Batch(NamedTuple):
     k: int
     distances: Any
     rows: Any
-    # The rest is scratch: for each query a PROGRESS record, and a shortlist of up to `room` candidates.
+    # The rest is scratch: for each query a PROGRESS record, and `room` for a shortlist. A list that passes
+    # `longest` is measured and emptied.
     progress: Any
+    longest: int
     room: int
     keys: Any
     locations: Any

@@ -239,7 +239,7 @@ def measure_rows(table: Table, rows: Any, count: int, query: Any, p: float, out:
             out[entry] = math.sqrt(out[entry])
         else:
             for axis in range(d):
-                spare[axis] = cell(table, rows[entry], axis)
+                spare[axis] = coordinate(table, rows[entry], axis)
             out[entry] = lp_distance(spare, intp(1), query, d, p)
 
 
@@ -248,12 +248,12 @@ def rough_key(table: Table, row: int, query: Any, p: float) -> float:
     """A row's key at p = 1 or 2, right but for rounding. Adding in any order is much quicker."""
     total = 0.0
     for axis in range(table.d):
-        gap = cell(table, row, axis) - query[axis]
+        gap = coordinate(table, row, axis) - query[axis]
         total += gap * gap if p == 2 else abs(gap)
     return total
 
 
 @inline
-def cell(table: Table, row: int, axis: int) -> float:
+def coordinate(table: Table, row: int, axis: int) -> float:
     """One coordinate, as float64."""
     return table.singles[row * table.d + axis] if len(table.singles) else table.doubles[row * table.d + axis]

@@ -84,7 +84,8 @@ def should_merge(best: Shortlist, progress: Progress, tree: Tree) -> bool:
 @inline_source
 def merge(best: Shortlist, progress: Progress, tree: Tree, query: Any, metric: Metric) -> Progress:
     """Measure the candidates exactly, and empty the list into the result, which keeps the k best in order."""
-    k, found, count = best.k, progress.found, intp(0)
+    k, found = best.k, progress.found
+    count: Any = intp(0)  # numba would compile the sort a second time for a literal 0.
     distances, rows = best.keys, view(best.locations, int32)  # Each overwrites an entry that has been read.
     reach, last_row = (best.distances[k - 1], best.rows[k - 1]) if found == k else (best.radius, NO_ROW)
     for entry in range(progress.length):

@@ -16,15 +16,23 @@ import numpy as np
 from numba import int16, int32, intp
 
 from ...distances import SMALLEST_SAFE_SQUARES
-from .layout import GRID_RADIUS, LANES, LEAF_SIZE, NO_ROW, OFF_GRID, QUERIES_ABREAST, Batch, Grid, Table
+from .layout import (
+    GRID_RADIUS,
+    LANES,
+    LEAF_SIZE,
+    NO_ROW,
+    OFF_GRID,
+    QUERIES_ABREAST,
+    SAFETY,
+    Batch,
+    Grid,
+    Table,
+)
 from .machinery.jit import address, helper, in_any_order, inline, inline_source, short_loops, view
 from .machinery.lanes import add_minima, add_products, load, load_every, lowest_bit, store, zeros
-from .metric import cell, measure_rows, rough_key
+from .metric import coordinate, measure_rows, rough_key
 from .sorting import precedes
 from .topk import Shortlist, about_kth, all_at_most, sort_with_found, trim
-
-# A share that covers the rounding of float64, in the bounds and in the distances that decide the order.
-SAFETY = 2.0**-20
 
 
 def scan_grid(table: Table, points: Grid, start: int, stop: int, error: float, batch: Batch) -> None:
@@ -49,7 +57,7 @@ def scan_grid(table: Table, points: Grid, start: int, stop: int, error: float, b
                 chosen = all_at_most(scores, intp(LEAF_SIZE), progress.limit)
                 if chosen:
                     offer(chosen, scores, rows, shortlist(batch, i), progress, points.p)
-                    if progress.length > batch.room - LEAF_SIZE - LANES - k:
+                    if progress.length > batch.longest:
                         merge(table, points, batch, i)
     for i in range(m):
         merge(table, points, batch, i)
@@ -190,7 +198,7 @@ def round_point(table: Table, row: int, origin: Any, step: float, p: float, out:
     """Round a row. Return its size and the most steps that it moved, or 0 and inf if it is off the grid."""
     scale, squares, moves, square_moves = 1 / step, 0.0, 0.0, 0.0
     for axis in range(table.d):
-        x = cell(table, row, axis)
+        x = coordinate(table, row, axis)
         whole = np.rint(x * scale)
         steps, move = whole - origin[axis], x * scale - whole
         out[axis] = np.int16(np.int32(steps))
