@@ -59,8 +59,8 @@ WIDER = [
 ]
 SPOILT = [
     (kind, n, d, m, 7, {})
-    for kind in [*DIRTY, "duplicates", "binary"]
-    for n, d, m in [(20_000, 32, 1000), (10_000, 300, 500)]
+    for kind in [*DIRTY, "duplicates", "binary", "far queries"]
+    for n, d, m in [(20_000, 32, 1000), (10_000, 300, 500), (800, 64, 300)]
 ]
 OTHER_DISTANCES = [
     ("uniform", 10**4, 200, 1000, 5, {"metric": "cosine"}),

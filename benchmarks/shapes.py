@@ -1,6 +1,7 @@
 """Seeded points and queries of each kind that the benchmarks use."""
 
 import numpy as np
+from sklearn.preprocessing import scale
 
 import kdlearn as kd
 from kdlearn.validation import Floats
@@ -23,6 +24,9 @@ DIRTY = {
     "many sentinels": lambda x, rng: np.where(rng.random(x.shape) < 0.01, -9999, x),
     "zero rows": lambda x, rng: np.where(_some(x, rng, 0.015), 0, x),
     "far clusters": lambda x, rng: x + 100 * _some(x, rng, 0.5),
+    "many clumps": lambda x, rng: x + 100 * rng.choice(rng.normal(size=(12, x.shape[1])), len(x)),
+    "heavy tails": lambda x, rng: rng.standard_t(2, x.shape),
+    "scaled one-hot": lambda x, rng: scale(_one_hot(x, rng, 8)),
     "one-hot": lambda x, rng: _one_hot(x, rng, 8),
     "two categories": lambda x, rng: _one_hot(x, rng, x.shape[1] // 2),
     "mixed": lambda x, rng: np.column_stack([x[:, :4], _one_hot(x[:, 4:], rng, 4)]),

@@ -244,13 +244,14 @@ def measure_rows(table: Table, rows: Any, count: int, query: Any, p: float, out:
 
 
 @in_any_order
-def rough_key(table: Table, row: int, query: Any, p: float) -> float:
-    """A row's key at p = 1 or 2, right but for rounding. Adding in any order is much quicker."""
-    total = 0.0
-    for axis in range(table.d):
-        gap = coordinate(table, row, axis) - query[axis]
-        total += gap * gap if p == 2 else abs(gap)
-    return total
+def rough_keys(table: Table, rows: Any, count: int, query: Any, p: float, out: Any) -> None:
+    """The keys of some rows at p = 1 or 2, right but for rounding. Adding in any order is much quicker."""
+    for entry in range(count):
+        row, total = rows[entry], 0.0
+        for axis in range(table.d):
+            gap = coordinate(table, row, axis) - query[axis]
+            total += gap * gap if p == 2 else abs(gap)
+        out[entry] = total
 
 
 @inline

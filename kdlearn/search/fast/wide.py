@@ -30,7 +30,7 @@ from .layout import (
 )
 from .machinery.jit import address, helper, in_any_order, inline, inline_source, short_loops, view
 from .machinery.lanes import add_minima, add_products, load, load_every, lowest_bit, store, zeros
-from .metric import coordinate, measure_rows, rough_key
+from .metric import coordinate, measure_rows, rough_keys
 from .sorting import precedes
 from .topk import Shortlist, about_kth, all_at_most, sort_with_found, trim
 
@@ -165,8 +165,7 @@ def merge(table: Table, points: Grid, batch: Batch, i: int) -> None:
 @inline_source
 def thin_out(table: Table, best: Shortlist, length: int, query: Any, p: float) -> int:
     """Trim a crowd that the grid cannot tell apart, by keys in float64. Return the list's new length."""
-    for entry in range(length):
-        best.keys[entry] = rough_key(table, best.locations[entry], query, p)
+    rough_keys(table, best.locations, length, query, p, best.keys)
     reach = best.distances[best.k - 1]
     kth = reach * reach if p == 2 else reach
     if kth == math.inf:
