@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..distances import lp_distances
 from ..validation import Floats, Rows
 from . import blocks
 from .fast import layout
@@ -49,39 +48,28 @@ class GridPoints:
 
     def search(self, count: int, queries: Floats, which: Rows, best: tuple[Floats, Rows]) -> Iterator[None]:
         """Merge the first `count` points, or a few more, into `best`: the k nearest to queries[which]."""
-        rounded = self._round(queries, which)
-        is_far = rounded.errors == math.inf
-        if len(far := which[is_far]):
-            rounded = self._round(queries, which[~is_far])
-        yield from self._scan(count, queries, rounded, best)
+        yield from self._scan(count, queries, self._round(queries, which), best)
         if self._coarser:
             yield from self._coarser.search(int(self._beyond.searchsorted(count)), queries, which, best)
-        if len(far):  # Each has to measure every point, unless the whole grid is out of its reach.
-            in_reach = self._gaps(queries[far]) <= best[0][far, -1]
-            yield from self._scan(count, queries, self._round(queries, far[in_reach]), best)
-
-    def holds_any(self, queries: Floats, which: Rows) -> bool:
-        """Whether any of queries[which] is on this grid or a coarser one."""
-        if self._coarser:
-            return self._coarser.holds_any(queries, which)
-        return bool(self._round(queries, which).errors.min() < math.inf)
-
-    @np.errstate(over="ignore", under="ignore")
-    def _gaps(self, queries: Floats) -> Floats:
-        """For each query, a distance that no point here is nearer than, at p = 2 and so at p = 1."""
-        lengths = np.minimum(lp_distances(queries.T, self._origin[:, None] * self._step, 2), 1e308)
-        return lengths * (1 - layout.SAFETY) - self._step * (GRID_RADIUS + self._error)
 
     def _round(self, points: NDArray[Any], rows: Rows, workers: int = 1) -> Grid:
         """These rows of a table, of points or of queries, on this grid."""
         n, words, table = len(rows), (points.shape[1] + 1) // 2, _as_table(points)
         padded = n + -n % LEAF_SIZE
-        grid = Grid(rows, _aligned(padded * words), _aligned(padded), np.empty(padded), self._step, self.p)
+        grid = Grid(
+            rows,
+            _aligned(padded * words),
+            _aligned(padded),
+            np.empty(padded),
+            self._origin,
+            self._step,
+            self.p,
+        )
 
         def fill(span: slice) -> Iterator[None]:
             scratch = np.empty(LANES * (words | LANES), dtype=np.int32)  # A power of two would jam the cache.
             start, stop = span.start * LANES, span.stop * LANES
-            yield kernels().round_to_grid(table, grid, start, stop, self._origin, scratch)
+            yield kernels().round_to_grid(table, grid, start, stop, scratch)
 
         threads = workers if n * words > blocks.THREAD_COST else 1
         blocks.run(fill, padded // LANES, 2**21 // words, threads)
@@ -89,8 +77,6 @@ class GridPoints:
 
     def _scan(self, count: int, queries: Floats, rounded: Grid, best: tuple[Floats, Rows]) -> Iterator[None]:
         m, d, k = len(rounded.rows), queries.shape[1], best[0].shape[1]
-        if m == 0:
-            return
         # Short lists are measured while their points are in the cache. Exact keys need no measuring.
         longest = min(3 * k + (100 if self._error else 600), count + LEAF_SIZE)
         room = longest + LEAF_SIZE + LANES + k  # For one more leaf, a store of LANES, and those found before.

@@ -4,8 +4,7 @@ With the kernels the products are those of `grid`. Without them NumPy multiplies
 the margin of doubt, and `candidates` draws up and ranks the lists. `cells` keeps either margin narrow.
 """
 
-from collections.abc import Iterator, Mapping
-from types import MappingProxyType
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -34,23 +33,17 @@ class ProductScan(RowScan):
     (array([0., 1.]), array([0, 2]))
     """
 
-    # As cut for the grid (True) and for float32 (False).
-    _cells: Mapping[bool, list[Cell]] = MappingProxyType({})
+    # Whether the cells were cut for the grid, and the cells.
+    _cells: tuple[bool, list[Cell]] | None = None
 
     def _nearest_rows(self, queries: Floats, k: int, p: float, workers: int) -> Neighbours:
         return self._nearest(queries, k, p, workers, measured=False)
 
     def _nearest(self, queries: Floats, k: int, p: float, workers: int, measured: bool = True) -> Neighbours:
-        compiled = loader.is_loaded()
-        if not has_products(p, compiled) or len(self) > NO_ROW:
+        on_grid = loader.is_loaded()
+        if not has_products(p, on_grid) or len(self) > NO_ROW:
             return super()._nearest(queries, k, p, workers)
-        m, queries = len(queries), np.ascontiguousarray(queries)
-        on_grid, cells = compiled, self._ready(compiled, p, workers)
-        if on_grid and p == 2 and m >= 32:
-            # Far from the data, a query would measure every point. float32 has the range for those.
-            sample = blocks.scattered(8, m)
-            on_grid = any(cell.on_grid(p).holds_any(queries, sample) for cell in cells)
-            cells = self._ready(on_grid, p, workers)
+        m, queries, cells = len(queries), np.ascontiguousarray(queries), self._ready(on_grid, p, workers)
         distances, rows = np.full((m, k), np.inf), np.full((m, k), NO_ROW, dtype=np.intp)
         spans = blocks.spans(m, MOST_QUERIES)
         for span in with_progress(spans, len(spans), "Searching"):
@@ -62,8 +55,10 @@ class ProductScan(RowScan):
 
     def _ready(self, on_grid: bool, p: float, workers: int) -> list[Cell]:
         """The cells, with their points rounded."""
-        cells = self._cells.get(on_grid) or make_cells(self._stored, on_grid)
-        self._cells = {**self._cells, on_grid: cells}
+        cut = self._cells
+        if cut is None or cut[0] != on_grid:
+            cut = self._cells = on_grid, make_cells(self._stored, on_grid)
+        cells = cut[1]
         for cell in cells:
             if on_grid:
                 cell.on_grid(p, workers)

@@ -167,12 +167,27 @@ def test_numpy_may_be_told_to_raise_on_underflow(kind):
 @pytest.mark.parametrize(("kind", "count"), [("uniform", 1), ("coded column", 3)])
 def test_only_large_clumps_get_cells_of_their_own(kind, count):
     index = assert_same(*draw(kind, 6000, 30, 40), 5, 2.0)
-    assert len(index._cells[True]) == count and False not in index._cells
+    assert len(index._cells[1]) == count
 
 
-def test_a_batch_far_from_the_data_is_multiplied_in_float32():
-    points, queries = draw("uniform", 1000, 30, 40)
-    assert False in assert_same(points, queries + 1000, 5, 2.0)._cells
+@both_p
+@pytest.mark.parametrize("kind", ["uniform", "three values", "line", "tiny"])
+@pytest.mark.parametrize("d", [1, 2, 30])
+def test_queries_at_every_distance_from_the_grid(kind, d, p):
+    points, rng = draw(kind, 1000, d, 0)[0], np.random.default_rng(0)
+    lengths = np.append(np.geomspace(0.5, 50, 300), np.geomspace(50, 1e170, 100))[:, None] * np.ptp(points)
+    directions = rng.normal(size=(400, d)) * (rng.random((400, d)) < rng.random((400, 1)))
+    assert_same(points, points[:400] + lengths * directions, 5, p)
+
+
+@both_p
+@pytest.mark.parametrize("far", [3, 6, 30, 1000])
+def test_a_far_query_tells_apart_points_that_are_nearly_as_far(far, p):
+    rng = np.random.default_rng(0)
+    query, near = far * rng.normal(size=4), rng.normal(size=(3000, 4))
+    gaps = near - query
+    radii = np.linalg.norm(query, p) * (1 + 1e-9 * rng.random((3000, 1)))
+    assert_same(query + gaps / np.linalg.norm(gaps, p, axis=1, keepdims=True) * radii, query[None], 9, p)
 
 
 @pytest.mark.parametrize("kind", ["uniform", "all equal", "three values"])

@@ -65,7 +65,7 @@ def test_a_long_narrow_table_is_cut_into_cells():
     points, queries = draw("uniform", 20_000, 3, 200)
     index = ProductScan(points)
     assert_same_as_scan(index, points, queries, 6, 2)
-    assert max(len(cell.rows) for cell in index._cells[False]) < len(points) / 2
+    assert max(len(cell.rows) for cell in index._cells[1]) < len(points) / 2
 
 
 def test_gaps_far_too_small_for_float32_still_decide():

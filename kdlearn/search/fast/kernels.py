@@ -25,7 +25,7 @@ _tree = types.NamedTuple(
     [Pointer(from_dtype(NODE)), _floats, _int32s, _floats, _int32s, _int32s, intp, intp, boolean], Tree
 )
 _table = types.NamedTuple([_floats, Pointer(float32), intp], Table)
-_grid = types.NamedTuple([_intps, _int32s, _int32s, _floats, float64, float64], Grid)
+_grid = types.NamedTuple([_intps, _int32s, _int32s, _floats, _floats, float64, float64], Grid)
 _lists = [Pointer(from_dtype(PROGRESS)), intp, intp, _floats, _intps, _floats, _int32s]
 _batch = types.NamedTuple([_floats, _grid, intp, _floats, _intps, *_lists], Batch)
 
@@ -33,7 +33,7 @@ SIGNATURES: dict[Any, tuple[Any, ...]] = {
     duplicates.chain_equal: (_floats, intp, _int32s, _int32s, _int32s, _int32s),
     build.build: (_floats, _tree, _int32s, _int32s),
     metric.measure_all: (_floats, _floats, intp, float64, _floats, _floats),
-    wide.round_to_grid: (_table, _grid, intp, intp, _floats, _int32s),
+    wide.round_to_grid: (_table, _grid, intp, intp, _int32s),
     wide.scan_grid: (_table, _grid, intp, intp, float64, _batch),
     query.tree_order: (_tree, _floats, _intps, _intps, _int32s, _int32s),
     query.count: (_tree, _intps, _intps, float64, float64, _floats, _intps, _intps),

@@ -62,13 +62,11 @@ def scratch_size(k: int, n: int, height: int) -> int:
     return FRAME * height + LEAF_SIZE + 5 * (min(4 * k + 2 * LEAF_SIZE, n) + LANES)
 
 
-# The farthest that a point on a grid is from its origin, in steps. Five times its square fits in 32 bits.
-GRID_RADIUS = 20_000
-# A size that is above every score, for a point that is not to be found.
-OFF_GRID = 3 * GRID_RADIUS**2 + 1
+# The farthest that a point on a grid is from its origin, in steps. Every score then fits in 32 bits.
+GRID_RADIUS = 26_000
+# The size of a point that is not to be found.
+OFF_GRID = 2**31 - 1
 QUERIES_ABREAST = 4
-# Far more than float64 can round away: as a share of a distance, or in steps.
-SAFETY = 2.0**-20
 
 
 class Table(NamedTuple):
@@ -89,6 +87,8 @@ class Grid(NamedTuple):
     sizes: Any
     # How far rounding moved each point, in steps. `wide.round_to_grid` gives inf if it is off the grid.
     errors: Any
+    # The origin is in steps, and whole.
+    origin: Any
     step: float
     p: float
 
@@ -97,6 +97,8 @@ class Grid(NamedTuple):
 PROGRESS = np.dtype(
     [
         ("size", np.float64),  # The query's own.
+        ("shrinking", np.float64),  # What it was divided by, to bring it onto the grid,
+        ("shift", np.intp),  # as a number of bits.
         ("error", np.float64),  # The most that rounding has moved it and a point, together.
         ("limit", np.intp),  # No point with a higher score can be among the k nearest.
         ("length", np.intp),  # Candidates on the shortlist.

@@ -5,7 +5,8 @@ On the grid a key is a whole number: the squared distance (p = 2) or the distanc
     (x - q)^2 = x x + q q - 2 x q        and        |x - q| = min(x, x) + min(q, q) - 2 min(x, q).
 
 Call the sum of x q, or of min(x, q), the overlap, and a point's overlap with itself its size. A point's score
-is its size less twice its overlap with the query. Adding the query's size gives the key.
+is its size less twice its overlap with the query. Adding the query's size gives the key. At p = 2 a
+query beyond the grid is shrunk onto it, and the scores shrink with it.
 """
 
 import math
@@ -23,16 +24,28 @@ from .layout import (
     NO_ROW,
     OFF_GRID,
     QUERIES_ABREAST,
-    SAFETY,
     Batch,
     Grid,
     Table,
 )
 from .machinery.jit import address, helper, in_any_order, inline, inline_source, short_loops, view
-from .machinery.lanes import add_minima, add_products, load, load_every, lowest_bit, store, zeros
+from .machinery.lanes import (
+    add_minima,
+    add_products,
+    at_most,
+    load,
+    load_every,
+    lowest_bit,
+    shifted,
+    store,
+    zeros,
+)
 from .metric import coordinate, measure_rows, rough_keys
 from .sorting import precedes
 from .topk import Shortlist, about_kth, all_at_most, sort_with_found, trim
+
+# More than float64 can round away over a million columns: as a share of a distance, or in steps.
+SAFETY = 2.0**-30
 
 
 def scan_grid(table: Table, points: Grid, start: int, stop: int, error: float, batch: Batch) -> None:
@@ -42,19 +55,27 @@ def scan_grid(table: Table, points: Grid, start: int, stop: int, error: float, b
     for i in range(m):
         progress = batch.progress[i]
         progress.length, progress.trim_at, progress.limit = 0, k, OFF_GRID - 1
-        progress.size, progress.error = queries.sizes[i], error + queries.errors[i]
+        progress.size, progress.error, progress.shrinking, progress.shift = (
+            queries.sizes[i],
+            queries.errors[i],
+            1.0,
+            0,
+        )
+        if progress.error == math.inf:
+            bring_onto_grid(address(batch.queries, queries.rows[i] * table.d), queries, i, progress)
+        progress.error += error
         lower_limit(progress, shortlist(batch, i).distances[k - 1] / points.step, points.p)
     for first in range(start, stop, LEAF_SIZE):
         some, sizes = words_of(points, first, words), address(points.sizes, first)
-        rows = address(points.rows, first)
+        rows, real = address(points.rows, first), all_at_most(sizes, intp(LEAF_SIZE), intp(OFF_GRID - 1))
         for group in range(0, m, QUERIES_ABREAST):
             if points.p == 2:
-                score_by_products(some, sizes, words_of(queries, group, words), words, batch.scores)
+                overlap_by_products(some, words_of(queries, group, words), words, batch.scores)
             else:
-                score_by_minima(some, sizes, words_of(queries, group, words), words, batch.scores)
+                overlap_by_minima(some, words_of(queries, group, words), words, batch.scores)
             for i in range(group, min(group + QUERIES_ABREAST, m)):
                 scores, progress = address(batch.scores, (i - group) * LEAF_SIZE), batch.progress[i]
-                chosen = all_at_most(scores, intp(LEAF_SIZE), progress.limit)
+                chosen = real & score(sizes, scores, progress.shift, progress.limit)
                 if chosen:
                     offer(chosen, scores, rows, shortlist(batch, i), progress, points.p)
                     if progress.length > batch.longest:
@@ -69,11 +90,11 @@ def words_of(grid: Grid, position: int, count: int) -> Any:
     return address(grid.words, (position & -LANES) * count + (position & (LANES - 1)))
 
 
-def scorer(add: Callable[..., Any]) -> Callable[..., Any]:
-    """The function that stores the scores of LEAF_SIZE points, for each of four queries in turn."""
+def overlaps_from(add: Callable[..., Any]) -> Callable[..., Any]:
+    """The function that stores the overlaps of LEAF_SIZE points, with each of four queries in turn."""
 
     @inline
-    def score(points: Any, sizes: Any, queries: Any, words: int, out: Any) -> None:
+    def overlaps(points: Any, queries: Any, words: int, out: Any) -> None:
         short_loops()
         for first in range(0, LEAF_SIZE, LANES):
             a = b = c = d = zeros()
@@ -81,16 +102,33 @@ def scorer(add: Callable[..., Any]) -> Callable[..., Any]:
                 pairs = load(address(points, first * words + at))
                 a, b = add(a, pairs, queries[at]), add(b, pairs, queries[at + 1])
                 c, d = add(c, pairs, queries[at + 2]), add(d, pairs, queries[at + 3])
-            size = load(address(sizes, first))
-            store(address(out, first), size - a - a)
-            store(address(out, first + LEAF_SIZE), size - b - b)
-            store(address(out, first + 2 * LEAF_SIZE), size - c - c)
-            store(address(out, first + 3 * LEAF_SIZE), size - d - d)
+            store(address(out, first), a)
+            store(address(out, first + LEAF_SIZE), b)
+            store(address(out, first + 2 * LEAF_SIZE), c)
+            store(address(out, first + 3 * LEAF_SIZE), d)
 
-    return score
+    return overlaps
 
 
-score_by_products, score_by_minima = scorer(add_products), scorer(add_minima)
+overlap_by_products, overlap_by_minima = overlaps_from(add_products), overlaps_from(add_minima)
+
+
+@inline
+def score(sizes: Any, overlaps: Any, shift: int, limit: int) -> int:
+    """Turn a leaf's overlaps into scores. Return a bit for each, set if it is within the limit."""
+    chosen = 0
+    for first in range(0, LEAF_SIZE, LANES):
+        overlap = load(address(overlaps, first))
+        scores = shifted(load(address(sizes, first)), shift) - overlap - overlap
+        store(address(overlaps, first), scores)
+        chosen |= at_most(scores, limit) << first
+    return chosen
+
+
+@inline
+def key_of(score: int, progress: Any) -> float:
+    """The key that a score stands for."""
+    return score * progress.shrinking + progress.size
 
 
 @inline
@@ -106,9 +144,9 @@ def shortlist(batch: Batch, i: int) -> Shortlist:
 def lower_limit(progress: Any, reach: float, p: float) -> None:
     """Rule out the scores that no point within this many steps of the query can have."""
     steps = (reach + progress.error) * (1 + SAFETY)
-    limit = (steps * steps if p == 2 else steps) - progress.size
+    limit = ((steps * steps if p == 2 else steps) - progress.size) / progress.shrinking
     if limit < progress.limit:
-        progress.limit = math.floor(limit)
+        progress.limit = math.floor(limit) if limit > -OFF_GRID else -OFF_GRID
 
 
 @inline
@@ -117,7 +155,7 @@ def offer(chosen: int, scores: Any, rows: Any, best: Shortlist, progress: Any, p
     length = progress.length
     while chosen:
         lane, chosen = lowest_bit(chosen), chosen & (chosen - 1)
-        best.keys[length], best.locations[length] = scores[lane] + progress.size, rows[lane]
+        best.keys[length], best.locations[length] = key_of(scores[lane], progress), rows[lane]
         length += 1
     progress.length = length
     if length >= progress.trim_at and progress.error < math.inf:
@@ -129,7 +167,7 @@ def tighten(best: Shortlist, progress: Any, p: float) -> None:
     """Lower the limit to suit the k-th key on the list, which must have k, and drop what is beyond it."""
     kth = about_kth(best.keys, progress.length, best.k, best.spare)
     lower_limit(progress, (math.sqrt(kth) if p == 2 else kth) + progress.error, p)
-    progress.length = trim(best, progress.length, progress.limit + progress.size)
+    progress.length = trim(best, progress.length, key_of(progress.limit, progress))
     progress.trim_at = progress.length + 2 + progress.length // 2
 
 
@@ -173,7 +211,7 @@ def thin_out(table: Table, best: Shortlist, length: int, query: Any, p: float) -
     return trim(best, length, kth * (1 + (table.d + 4) * 2.0**-50) + SMALLEST_SAFE_SQUARES)
 
 
-def round_to_grid(table: Table, grid: Grid, start: int, stop: int, origin: Any, scratch: Any) -> None:
+def round_to_grid(table: Table, grid: Grid, start: int, stop: int, scratch: Any) -> None:
     """A kernel: fill the grid's positions from `start` to `stop`. `scratch` has room for LANES points."""
     short_loops()
     d, words, stride = table.d, (table.d + 1) // 2, len(scratch) // LANES
@@ -182,7 +220,7 @@ def round_to_grid(table: Table, grid: Grid, start: int, stop: int, origin: Any, 
             out = view(address(scratch, (position - first) * stride), int16)
             size, error = OFF_GRID, math.inf
             if position < len(grid.rows):
-                size, error = round_point(table, grid.rows[position], origin, grid.step, grid.p, out)
+                size, error = round_point(table, grid.rows[position], grid.origin, grid.step, grid.p, out)
             for axis in range(d if error < math.inf else 0, 2 * words):
                 out[axis] = int16(0)
             grid.sizes[position], grid.errors[position] = size, error
@@ -213,3 +251,34 @@ def round_point(table: Table, row: int, origin: Any, step: float, p: float, out:
     for axis in range(table.d):
         total += out[axis]
     return total, moves * scale + safety
+
+
+@helper
+def bring_onto_grid(query: Any, grid: Grid, position: int, progress: Any) -> None:
+    """Round a query from beyond the grid: shrunk at p = 2; clipped at p = 1, which adds to all keys alike."""
+    short_loops()
+    d, squares = len(grid.origin), 0.0
+    for axis in range(d):
+        squares += (query[axis] / grid.step - grid.origin[axis]) ** 2
+    if not squares < 1e300 or (grid.p == 1 and d * GRID_RADIUS > 2**29):
+        return  # Its error stays inf, so it measures every point.
+    while grid.p == 2 and squares > (progress.shrinking * GRID_RADIUS) ** 2:
+        progress.shrinking, progress.shift = 2 * progress.shrinking, progress.shift + (progress.shift < 31)
+    out, factor = view(words_of(grid, position, (d + 1) // 2), int16), progress.shrinking
+    size = moved = 0.0
+    for axis in range(d):
+        steps = (query[axis] / grid.step - grid.origin[axis]) / factor
+        clipped = min(max(steps, -float(GRID_RADIUS)), float(GRID_RADIUS))
+        whole = np.rint(clipped)
+        out[(axis & -2) * LANES + (axis & 1)] = np.int16(np.int32(whole))
+        size += (whole * factor) ** 2 if grid.p == 2 else whole + abs(steps - clipped)
+        moved += (clipped - whole) ** 2 if grid.p == 2 else abs(clipped - whole)
+    if grid.p == 1:
+        progress.size, progress.error = size + 1, moved + 2
+    elif factor <= 4:  # Shifting a size lowers a key by less than the factor.
+        progress.size, progress.error = size + factor, factor * math.sqrt(moved) + 3
+    else:
+        # From afar the move changes all the distances nearly alike. So keep the query's true size, and bound
+        # only what the move does to an overlap.
+        doubt = factor * (2 * GRID_RADIUS * math.sqrt(moved) + 1)
+        progress.size, progress.error = squares + doubt, doubt / (math.sqrt(squares) - GRID_RADIUS) + 1

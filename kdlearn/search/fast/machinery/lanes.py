@@ -152,6 +152,12 @@ def add_one_if_above(_: Any, totals: Any, values: Any, floor: Any) -> Any:
 
 
 @intrinsic
+def shifted(_: Any, totals: Any, bits: Any) -> Any:
+    """totals >> bits, for up to 31 bits."""
+    return counts(counts, types.int32), emit(lambda b, totals, bits: b.ashr(totals, _spread(b, bits)))
+
+
+@intrinsic
 def add_products(_: Any, totals: Any, words: Any, word: Any) -> Any:
     """The counts, each raised by two products: of its word's 16-bit halves with those of the single word."""
 
