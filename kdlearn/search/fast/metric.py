@@ -15,7 +15,6 @@ from .machinery.jit import (
     helper,
     in_any_order,
     inline,
-    inline_source,
     seldom_called,
     short_loops,
     view,
@@ -219,21 +218,18 @@ def measure_all(queries: Any, points: Any, d: int, p: float, distances: Any, til
                             out[lane] = lp_distance(address(some, lane), width, query, d, p)
 
 
-@inline_source
+@helper
 def measure_rows(table: Table, rows: Any, count: int, query: Any, p: float, out: Any, spare: Any) -> None:
     """What `distances.lp_distance` gives for some rows, at p = 1 or 2. `out` needs LANES of padding."""
+    short_loops()
     d, starts = table.d, view(spare, intp)
     for first in range(0, count, LANES // 2):
         for lane in range(LANES // 2):
             starts[lane] = d * rows[min(first + lane, count - 1)]
-        total = lane_numbers() * 0.0
-        for axis in range(d):
-            if len(table.singles):
-                gap = load_at(address(table.singles, axis), starts) - query[axis]
-            else:
-                gap = load_at(address(table.doubles, axis), starts) - query[axis]
-            total = total + (gap * gap if p == 2 else abs(gap))
-        store(address(out, first), total)
+        if len(table.singles):
+            store(address(out, first), keys_at(table.singles, starts, query, d, p))
+        else:
+            store(address(out, first), keys_at(table.doubles, starts, query, d, p))
     for entry in range(count if p == 2 else 0):
         if SMALLEST_SAFE_SQUARES <= out[entry] < math.inf:
             out[entry] = math.sqrt(out[entry])
@@ -241,6 +237,21 @@ def measure_rows(table: Table, rows: Any, count: int, query: Any, p: float, out:
             for axis in range(d):
                 spare[axis] = coordinate(table, rows[entry], axis)
             out[entry] = lp_distance(spare, intp(1), query, d, p)
+
+
+@inline
+def keys_at(points: Any, starts: Any, query: Any, d: int, p: float) -> Any:
+    """The keys at p = 1 or 2 of the rows that start at these places, one to a lane, added in order."""
+    short_loops()
+    total = lane_numbers() * 0.0
+    if p == 2:
+        for axis in range(d):
+            gap = load_at(address(points, axis), starts) - query[axis]
+            total = total + gap * gap
+    else:
+        for axis in range(d):
+            total = total + abs(load_at(address(points, axis), starts) - query[axis])
+    return total
 
 
 @in_any_order

@@ -41,7 +41,7 @@ from .machinery.lanes import (
     zeros,
 )
 from .metric import coordinate, measure_rows, rough_keys
-from .sorting import precedes
+from .sorting import precedes, quickselect
 from .topk import Shortlist, about_kth, all_at_most, sort_with_found, trim
 
 # More than float64 can round away over a million columns: as a share of a distance, or in steps.
@@ -159,13 +159,12 @@ def offer(chosen: int, scores: Any, rows: Any, best: Shortlist, progress: Any, p
         length += 1
     progress.length = length
     if length >= progress.trim_at and progress.error < math.inf:
-        tighten(best, progress, p)
+        tighten(best, progress, p, about_kth(best.keys, length, best.k, best.spare))
 
 
 @helper
-def tighten(best: Shortlist, progress: Any, p: float) -> None:
-    """Lower the limit to suit the k-th key on the list, which must have k, and drop what is beyond it."""
-    kth = about_kth(best.keys, progress.length, best.k, best.spare)
+def tighten(best: Shortlist, progress: Any, p: float, kth: float) -> None:
+    """Lower the limit to suit the k-th key on the list, and drop what is beyond it."""
     lower_limit(progress, (math.sqrt(kth) if p == 2 else kth) + progress.error, p)
     progress.length = trim(best, progress.length, key_of(progress.limit, progress))
     progress.trim_at = progress.length + 2 + progress.length // 2
@@ -177,7 +176,7 @@ def merge(table: Table, points: Grid, batch: Batch, i: int) -> None:
     short_loops()
     best, progress, k, p = shortlist(batch, i), batch.progress[i], batch.k, points.p
     if progress.length > k and progress.error < math.inf:
-        tighten(best, progress, p)
+        tighten(best, progress, p, kth_key(best, progress.length, table.d))
     if progress.error:
         query = address(batch.queries, batch.rounded.rows[i] * table.d)
         if progress.length > k + k // 2 + LANES:
@@ -198,6 +197,18 @@ def merge(table: Table, points: Grid, batch: Batch, i: int) -> None:
             best.distances[entry], best.rows[entry] = distances[entry], rows[entry]
     progress.length, progress.trim_at = 0, k
     lower_limit(progress, best.distances[k - 1] / points.step, p)
+
+
+@inline_source
+def kth_key(best: Shortlist, length: int, d: int) -> float:
+    """The k-th key on the list, or a little more. With many columns, each point fewer repays being exact."""
+    if d < 100:
+        return about_kth(best.keys, length, best.k, best.spare)
+    keys, entries = best.spare, view(address(best.spare, length), int32)
+    for entry in range(length):
+        keys[entry], entries[entry] = best.keys[entry], entry
+    quickselect(keys, entries, length, best.k)
+    return keys[best.k - 1]
 
 
 @inline_source
