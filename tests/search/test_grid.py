@@ -180,6 +180,15 @@ def test_queries_at_every_distance_from_the_grid(kind, d, p):
     assert_same(points, points[:400] + lengths * directions, 5, p)
 
 
+@pytest.mark.parametrize("far", [20_000, 40_000, 10**6, 10**8])
+def test_shrinking_a_far_query_may_lose_the_very_part_that_decides(far):
+    points = np.zeros((9, 901))  # Mostly zeros, so that the origin is 0.
+    points[1], points[3] = [9000, *[-300] * 900], [8992, *[300] * 900]
+    # Each leans towards row 3 in every column, some by just too little to survive the rounding.
+    queries = np.column_stack([np.full(200, far), np.geomspace(1e-6, 1e-4, 200)[:, None] * np.full(900, far)])
+    assert_same(points, queries, 1, 2.0)
+
+
 @both_p
 @pytest.mark.parametrize("far", [3, 6, 30, 1000])
 def test_a_far_query_tells_apart_points_that_are_nearly_as_far(far, p):
