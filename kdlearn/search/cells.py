@@ -21,7 +21,7 @@ MOST_CELLS = 32
 LARGE_CELL, SMALLEST_CELL = 4096, 128
 # The kernels measure a crowd quickly. For them a cell is cut only if it is of this size, and if this share of
 # all the pairs in the table are in its clumps.
-SMALLEST_ON_GRID, CROWDED_SHARE = 1024, 1 / 16
+SMALLEST_ON_GRID, CROWDED_SHARE = 512, 1 / 16
 SAMPLE_SIZE = 64
 # A point is in a clump if it is this many times nearer to another of the sample than to their middle.
 CLUMPED = 7
@@ -86,8 +86,9 @@ def make_cells(points: NDArray[Any], compiled: bool) -> list[Cell]:
             continue
         axis, split = plane
         values = points[rows, axis]
-        for side in (values <= split, values > split):
-            uncut.append((rows[side], walls | {axis: (float(values[side].min()), float(values[side].max()))}))
+        for side in map(np.flatnonzero, (values <= split, values > split)):
+            some = values.take(side)
+            uncut.append((rows.take(side), walls | {axis: (float(some.min()), float(some.max()))}))
     return [
         Cell(points, rows, None if copies is None else copies[rows], walls) for rows, walls in uncut + done
     ]
@@ -99,9 +100,10 @@ def _choose_plane(points: NDArray[Any], rows: Rows, compiled: bool) -> tuple[int
     share = (len(rows) / len(points)) ** 2
     if len(rows) < SMALLEST_CELL or (compiled and (len(rows) < SMALLEST_ON_GRID or share < CROWDED_SHARE)):
         return None
-    sample = points.take(rows[blocks.scattered(SAMPLE_SIZE, len(rows))], axis=0)
+    size = SAMPLE_SIZE // 2 if compiled else SAMPLE_SIZE  # Large clumps show in a small sample.
+    sample = points.take(rows[blocks.scattered(size, len(rows))], axis=0)
     in_order = np.sort(sample.T, axis=1)
-    centred = np.subtract(sample, in_order[:, SAMPLE_SIZE // 2], dtype=np.float64)
+    centred = np.subtract(sample, in_order[:, size // 2], dtype=np.float64)
     products = centred @ centred.T
     squares = products.diagonal().copy()
     between = squares[:, None] - 2 * products + squares
@@ -112,11 +114,11 @@ def _choose_plane(points: NDArray[Any], rows: Rows, compiled: bool) -> tuple[int
         return None
     if not compiled and len(rows) < LARGE_CELL:
         clumped &= second - nearest < 4 * rounding_error(points.shape[1]) * squares
-    if np.count_nonzero(clumped) < SAMPLE_SIZE // 16:
+    if np.count_nonzero(clumped) < size // 16:
         return None
     axis = int(np.abs(centred[clumped]).sum(axis=0).argmax())
-    values, below = in_order[axis], np.arange(1, SAMPLE_SIZE)
-    gaps = np.diff(values.astype(np.float64)) * below * (SAMPLE_SIZE - below)  # Wide, and near the middle.
+    values, below = in_order[axis], np.arange(1, size)
+    gaps = np.diff(values.astype(np.float64)) * below * (size - below)  # Wide, and near the middle.
     lower, upper = values[gaps.argmax() :][:2].astype(np.float64)
     middle = lower / 2 + upper / 2
     return (axis, middle if lower <= middle < upper else lower) if lower < upper else None

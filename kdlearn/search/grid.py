@@ -21,6 +21,8 @@ from .fast.loader import kernels
 SAMPLE_SIZE = 32
 # The grid reaches at least this many times as far from its origin as most of the points do.
 HEADROOM = 1.3
+# No distance on such a grid overflows.
+LARGEST_STEP = 2.0**900
 # The queries that pass through the grid together have about this many coordinates, which stay in the cache.
 BATCH_COORDINATES = 2**17
 # The most coordinates to compare between two chances to hear Ctrl-C.
@@ -28,43 +30,41 @@ MOST_COORDINATES = 2**30
 
 
 class GridPoints:
-    """Some rows of a table on a grid. Those that lie beyond it are on a coarser one, and so on."""
+    """Some rows of a table on a grid. Those that lie beyond it have a grid of their own, and so on."""
 
-    def __init__(self, points: NDArray[Any], rows: Rows, p: float, workers: int, origin: Any = None) -> None:
+    def __init__(self, points: NDArray[Any], rows: Rows, p: float, workers: int) -> None:
         sample = points.take(rows[blocks.scattered(min(SAMPLE_SIZE, len(rows)), len(rows))], axis=0)
-        if origin is None:
-            few = np.sort(sample[:: -(-len(sample) // 7)], axis=0)
-            origin = few[len(few) // 2].astype(np.float64)
+        few = np.sort(sample[:: -(-len(sample) // 7)], axis=0)
+        origin = few[len(few) // 2].astype(np.float64)
         self.p, self._points, self._step = p, points, _choose_step(sample, origin)
         with np.errstate(under="ignore"):
             self._origin = np.rint(origin / self._step)
         self._grid = grid = self._round(points, rows, workers)
-        self._beyond, self._coarser = (grid.errors == math.inf).nonzero()[0], None
-        # If all are beyond it, they are too large for any grid. The error stays inf, and all get measured.
-        if 0 < len(self._beyond) < len(rows):
-            self._coarser = GridPoints(points, rows[self._beyond], p, workers, origin)
+        self._beyond, self._next = (grid.errors == math.inf).nonzero()[0], None
+        # Some points are too far apart for any grid. The error then stays inf, and all get measured.
+        if 0 < len(self._beyond) < len(rows) and self._step < LARGEST_STEP:
+            self._next = GridPoints(points, rows[self._beyond], p, workers)
             grid.sizes[self._beyond], grid.errors[self._beyond] = OFF_GRID, 0
         self._error = float(grid.errors.max())
 
     def search(self, count: int, queries: Floats, which: Rows, best: tuple[Floats, Rows]) -> Iterator[None]:
         """Merge the first `count` points, or a few more, into `best`: the k nearest to queries[which]."""
-        yield from self._scan(count, queries, self._round(queries, which), best)
-        if self._coarser:
-            yield from self._coarser.search(int(self._beyond.searchsorted(count)), queries, which, best)
+        rounded = self._round(queries, which)
+        if self._next is None:
+            yield from self._scan(count, queries, rounded, best)
+            return
+        # A query beyond this grid may be at home on a later one. A reach from there saves work here.
+        beyond = rounded.errors == math.inf
+        yield from self._scan(count, queries, self._round(queries, which[~beyond]), best)
+        yield from self._next.search(int(self._beyond.searchsorted(count)), queries, which, best)
+        yield from self._scan(count, queries, self._round(queries, which[beyond]), best)
 
     def _round(self, points: NDArray[Any], rows: Rows, workers: int = 1) -> Grid:
         """These rows of a table, of points or of queries, on this grid."""
         n, words, table = len(rows), (points.shape[1] + 1) // 2, _as_table(points)
         padded = n + -n % LEAF_SIZE
-        grid = Grid(
-            rows,
-            _aligned(padded * words),
-            _aligned(padded),
-            np.empty(padded),
-            self._origin,
-            self._step,
-            self.p,
-        )
+        arrays = _aligned(padded * words), _aligned(padded), np.empty(padded)
+        grid = Grid(rows, *arrays, self._origin, self._step, self.p)
 
         def fill(span: slice) -> Iterator[None]:
             scratch = np.empty(LANES * (words | LANES), dtype=np.int32)  # A power of two would jam the cache.
@@ -77,8 +77,9 @@ class GridPoints:
 
     def _scan(self, count: int, queries: Floats, rounded: Grid, best: tuple[Floats, Rows]) -> Iterator[None]:
         m, d, k = len(rounded.rows), queries.shape[1], best[0].shape[1]
-        # Short lists are measured while their points are in the cache. Exact keys need no measuring.
-        longest = min(3 * k + (100 if self._error else 600), count + LEAF_SIZE)
+        if m == 0:
+            return
+        longest = min(3 * k + 100, count + LEAF_SIZE)  # A short list's points are still in the cache.
         room = longest + LEAF_SIZE + LANES + k  # For one more leaf, a store of LANES, and those found before.
         lists = np.empty(m * room + LANES), np.empty(m * room, dtype=np.intp)
         scratch = np.empty(3 * (room + LANES) + d), _aligned(layout.QUERIES_ABREAST * LEAF_SIZE)
@@ -106,7 +107,7 @@ def _choose_step(sample: NDArray[Any], origin: Floats) -> float:
     # Nine in ten, unless that is too coarse for a core of them, as where some rows hold -9999.
     reach = min(lengths[len(lengths) * 9 // 10], 8 * lengths[len(lengths) // 4]) if len(lengths) else 1
     step = max(HEADROOM * reach / GRID_RADIUS, max(float(np.abs(origin).max()), 1) * 2.0**-1000)
-    return 2.0 ** math.ceil(math.log2(min(step, 2.0**900)))
+    return 2.0 ** math.ceil(math.log2(min(step, LARGEST_STEP)))
 
 
 def _as_table(points: NDArray[Any]) -> Table:

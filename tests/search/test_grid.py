@@ -153,7 +153,7 @@ def test_a_sample_that_overrates_a_tight_core_leaves_the_rest_a_grid():
     rng = np.random.default_rng(215)
     points = rng.normal(size=(4000, 30)) * np.where(rng.random((4000, 1)) < 0.12, 1e-3, 1)
     on_grid = GridPoints(points, np.arange(4000), 2.0, 1)
-    assert len(on_grid._beyond) > 3500 and max(on_grid._error, on_grid._coarser._error) < math.inf
+    assert len(on_grid._beyond) > 3500 and max(on_grid._error, on_grid._next._error) < math.inf
 
 
 @every_kind

@@ -17,6 +17,7 @@ import numpy as np
 from numba import int16, int32, intp
 
 from ...distances import SMALLEST_SAFE_SQUARES
+from .build import EARLY
 from .layout import (
     GRID_RADIUS,
     LANES,
@@ -28,7 +29,7 @@ from .layout import (
     Grid,
     Table,
 )
-from .machinery.jit import address, helper, in_any_order, inline, inline_source, short_loops, view
+from .machinery.jit import address, helper, in_any_order, inline, inline_source, prefetch, short_loops, view
 from .machinery.lanes import (
     add_minima,
     add_products,
@@ -230,6 +231,8 @@ def round_to_grid(table: Table, grid: Grid, start: int, stop: int, scratch: Any)
         for position in range(first, first + LANES):
             out = view(address(scratch, (position - first) * stride), int16)
             size, error = OFF_GRID, math.inf
+            if position + EARLY < len(grid.rows):
+                send_for(table, grid.rows[position + EARLY])
             if position < len(grid.rows):
                 size, error = round_point(table, grid.rows[position], grid.origin, grid.step, grid.p, out)
             for axis in range(d if error < math.inf else 0, 2 * words):
@@ -239,6 +242,13 @@ def round_to_grid(table: Table, grid: Grid, start: int, stop: int, scratch: Any)
             store(
                 address(grid.words, first * words + word * LANES), load_every(address(scratch, word), stride)
             )
+
+
+@inline
+def send_for(table: Table, row: int) -> None:
+    """Start fetching a row. A cell's rows are scattered, so the processor cannot guess which comes next."""
+    for at in range(row * table.d, row * table.d + min(table.d, 64), 8):
+        prefetch(address(table.singles, at)) if len(table.singles) else prefetch(address(table.doubles, at))
 
 
 @in_any_order
