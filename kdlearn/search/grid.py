@@ -49,15 +49,17 @@ class GridPoints:
 
     def search(self, count: int, queries: Floats, which: Rows, best: tuple[Floats, Rows]) -> Iterator[None]:
         """Merge the first `count` points, or a few more, into `best`: the k nearest to queries[which]."""
-        rounded = self._round(queries, which)
-        if self._next is None:
-            yield from self._scan(count, queries, rounded, best)
-            return
-        # A query beyond this grid may be at home on a later one. A reach from there saves work here.
-        beyond = rounded.errors == math.inf
-        yield from self._scan(count, queries, self._round(queries, which[~beyond]), best)
-        yield from self._next.search(int(self._beyond.searchsorted(count)), queries, which, best)
-        yield from self._scan(count, queries, self._round(queries, which[beyond]), best)
+        rounded, later = self._round(queries, which), which[:0]
+        # From another clump, this one's points may all look equally far. So a query that may be at home on a
+        # later grid that is about as fine goes there first, and comes back with a short reach.
+        if self._next and self._next._step < 32 * self._step:
+            beyond = rounded.errors == math.inf
+            rounded, later = self._round(queries, which[~beyond]), which[beyond]
+        yield from self._scan(count, queries, rounded, best)
+        if self._next:
+            yield from self._next.search(int(self._beyond.searchsorted(count)), queries, which, best)
+        if len(later):
+            yield from self._scan(count, queries, self._round(queries, later), best)
 
     def _round(self, points: NDArray[Any], rows: Rows, workers: int = 1) -> Grid:
         """These rows of a table, of points or of queries, on this grid."""
@@ -103,9 +105,10 @@ def _choose_step(sample: NDArray[Any], origin: Floats) -> float:
     largest = gaps.max(axis=1, keepdims=True)
     gaps /= largest  # Now their squares are in range.
     lengths = np.sort(largest[:, 0] * np.sqrt(np.vecdot(gaps, gaps)))
-    lengths = lengths[lengths > 0]
-    # Nine in ten, unless that is too coarse for a core of them, as where some rows hold -9999.
-    reach = min(lengths[len(lengths) * 9 // 10], 8 * lengths[len(lengths) // 4]) if len(lengths) else 1
+    lengths = lengths[lengths > 0] if (lengths > 0).any() else np.ones(1)
+    # Those past a wide gap, such as rows with -9999, would make the grid too coarse for the rest.
+    leaps = [at for at in range(SAMPLE_SIZE // 8, len(lengths)) if lengths[at] > 10 * lengths[at - 1]]
+    reach = lengths[min(leaps, default=len(lengths)) * 9 // 10]
     step = max(HEADROOM * reach / GRID_RADIUS, max(float(np.abs(origin).max()), 1) * 2.0**-1000)
     return 2.0 ** math.ceil(math.log2(min(step, LARGEST_STEP)))
 

@@ -128,5 +128,5 @@ def has_products(p: float, compiled: bool) -> bool:
 def product_cost(n: int, d: int, k: int, compiled: bool) -> float:
     """Roughly how many nanoseconds a query takes in a large batch."""
     if compiled:
-        return 200 + 2 * d + k * (50 + 0.2 * d) + n * (0.1 + 0.01 * d)
+        return 200 + 4 * d + k * (50 + 0.2 * d) + n * (0.1 + 0.01 * d)
     return 500 + 150 * k + n * (0.3 + 0.025 * d)

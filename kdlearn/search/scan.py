@@ -171,6 +171,8 @@ def smallest(block: Floats, k: int) -> tuple[Floats, Rows]:
         columns = block.argmin(axis=1)[:, None]
     elif block.shape[1] <= 2 * k or block.size <= 512:
         columns = block.argsort(axis=1, kind="stable")[:, :k]
+    elif block.shape[1] <= 8 * k and (in_order := _unless_tied(block, k)) is not None:
+        columns = in_order
     else:
         kth = np.partition(block, k - 1, axis=1)[:, k - 1 : k]
         cells = np.flatnonzero(block <= kth)
@@ -184,3 +186,15 @@ def smallest(block: Floats, k: int) -> tuple[Floats, Rows]:
         columns = cells.reshape(-1, k) - each * block.shape[1]
         columns = columns[each, block[each, columns].argsort(axis=1, kind="stable")]
     return block[each, columns], columns
+
+
+def _unless_tied(distances: Floats, k: int) -> Rows | None:
+    """The columns of the k smallest, or None if some nearly tie. `sort` is much quicker than `argsort`.
+
+    Distances sort as their bits do, so each can carry its column in place of its last few bits.
+    """
+    bits = distances.shape[1].bit_length()
+    tagged = distances.view(np.int64) & -(2**bits) | np.arange(distances.shape[1])
+    tagged.sort(axis=1)
+    leading = tagged[:, : k + 1] >> bits
+    return None if (leading[:, 1:] == leading[:, :-1]).any() else tagged[:, :k] & (2**bits - 1)

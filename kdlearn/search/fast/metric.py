@@ -28,6 +28,7 @@ from .machinery.lanes import (
     load,
     load_at,
     load_every,
+    lowest_bit,
     store,
 )
 
@@ -193,7 +194,7 @@ def measure_all(queries: Any, points: Any, d: int, p: float, distances: Any, til
     The points pass through `tile` a few at a time, arranged like a leaf. It has room for LANES or more.
     """
     short_loops()
-    n, metric = len(points) // d, metric_for(d, p, p == 2)
+    n, m = len(points) // d, len(queries) // d
     width = min(n, len(tile) // d)
     for next_point in range(0, n, width):
         start = min(next_point, n - width)  # The last few overlap those before, to fill the lanes.
@@ -204,18 +205,44 @@ def measure_all(queries: Any, points: Any, d: int, p: float, distances: Any, til
                     address(tile, axis * width + column),
                     load_every(address(points, (start + column) * d + axis), d),
                 )
-        for row in range(len(queries) // d):
-            query = address(queries, row * d)
+        for row in range(0, m, 2):  # Two queries share each load, or memory could not keep up.
+            other = min(row + 1, m - 1)
             for next_column in range(0, width, LANES):
                 column = min(next_column, width - LANES)
-                some, out = address(tile, column), address(distances, row * n + start + column)
-                keys = point_keys(some, some, width, query, metric)
-                store(out, np.sqrt(keys) if metric.kind == SQUARES else keys)
-                safe = at_most(keys, LARGEST_FLOAT) & ~at_most(keys, SMALLEST_SAFE_SQUARES)
-                if metric.kind == SQUARES and safe != first_bits(LANES):
-                    for lane in range(LANES):
-                        if not safe >> lane & 1:
-                            out[lane] = lp_distance(address(some, lane), width, query, d, p)
+                some, out = address(tile, column), address(distances, start + column)
+                first, second = address(queries, row * d), address(queries, other * d)
+                a, b = two_keys(some, width, first, second, d, p)
+                store_distances(a, some, width, first, d, p, address(out, row * n))
+                store_distances(b, some, width, second, d, p, address(out, other * n))
+
+
+@inline
+def store_distances(keys: Any, points: Any, stride: int, query: Any, d: int, p: float, out: Any) -> None:
+    """Store the distances that these keys stand for. A square that is out of range is measured again."""
+    short_loops()
+    store(out, np.sqrt(keys) if p == 2 else keys)
+    unsafe = (at_most(keys, SMALLEST_SAFE_SQUARES) | ~at_most(keys, LARGEST_FLOAT)) & first_bits(LANES)
+    while p == 2 and unsafe:
+        lane, unsafe = lowest_bit(unsafe), unsafe & (unsafe - 1)
+        out[lane] = lp_distance(address(points, lane), stride, query, d, p)
+
+
+@helper
+def two_keys(points: Any, stride: int, first: Any, second: Any, d: int, p: float) -> Any:
+    """`point_keys` for two queries at once, at p = 1, 2 or inf."""
+    seldom_called()
+    short_loops()
+    a = b = lane_numbers() * 0.0
+    if p == 2:
+        for axis in range(d):
+            x = load(address(points, axis * stride))
+            a, b = a + (x - first[axis]) * (x - first[axis]), b + (x - second[axis]) * (x - second[axis])
+    else:
+        for axis in range(d):
+            x = load(address(points, axis * stride))
+            g, h = abs(x - first[axis]), abs(x - second[axis])
+            a, b = (a + g, b + h) if p == 1 else (max(a, g), max(b, h))
+    return a, b
 
 
 @helper
