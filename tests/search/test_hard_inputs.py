@@ -290,7 +290,7 @@ def test_a_result_too_large_is_refused(make_index, monkeypatch):
 
 
 @pytest.mark.parametrize("nudge", [0, 1, 64, 2**20])
-def test_the_scan_orders_distances_that_differ_only_in_their_last_bits(nudge):
+def test_distances_that_differ_only_in_their_last_bits(make_index, nudge):
     points = 1 + np.random.default_rng(0).permutation(100)[:, None] * nudge * 2.0**-52
-    rows = kd.LinearScan(points).query(np.zeros((9, 1)), 30, p=1)[1]
+    rows = make_index(points).query(np.zeros((9, 1)), 30, p=1)[1]
     assert (rows == points[:, 0].argsort(kind="stable")[:30]).all()
